@@ -1,0 +1,106 @@
+package webhook
+
+import "time"
+
+// The values of [PortalEvent.Type]. The list is open.
+const (
+	PortalNotificationAvailable    = "notification.available"
+	PortalNotificationOpened       = "notification.opened"
+	PortalNotificationAcknowledged = "notification.acknowledged"
+	PortalDocumentSigned           = "document.signed"
+	PortalDocumentSignatureFailed  = "document.signature_failed"
+	PortalDocumentArchived         = "document.archived"
+	PortalFilingSigned             = "filing.signed"
+	PortalFilingResubmitted        = "filing.resubmitted"
+	PortalFilingRefused            = "filing.refused"
+	PortalFilingNeedsAttention     = "filing.needs_attention"
+	PortalFilingResolved           = "filing.resolved"
+	PortalFilingProposed           = "filing.proposed"
+	PortalMailingUpdated           = "mailing.updated"
+	PortalIntakeGap                = "intake.gap"
+	PortalEndpointPaused           = "endpoint.paused"
+	PortalEndpointResumed          = "endpoint.resumed"
+	PortalTest                     = eventTest
+)
+
+// PortalEvent is an event of gdi-portal, as an outgoing webhook or an item of
+// its feed. Events with the same ID are the same event, and their order is that
+// of Evidence.Seq, not of arrival.
+type PortalEvent struct {
+	ID         string      `json:"id"`
+	Type       string      `json:"type"`
+	APIVersion string      `json:"api_version"`
+	OccurredAt time.Time   `json:"occurred_at"`
+	Data       PortalData  `json:"data"`
+	Links      PortalLinks `json:"links"`
+	// Evidence is zero for [PortalTest], which is outside the ledger.
+	Evidence PortalEvidence `json:"evidence,omitzero"`
+}
+
+// PortalData holds whichever identifiers and hashes apply to an event.
+type PortalData struct {
+	// CitizenID is the portal's own ID for the citizen, not GDI's.
+	CitizenID      string `json:"citizen_id,omitempty"`
+	NotificationID string `json:"notification_id,omitempty"`
+	CaseID         string `json:"case_id,omitempty"`
+	DocumentID     string `json:"document_id,omitempty"`
+	FilingID       string `json:"filing_id,omitempty"`
+	MailingID      string `json:"mailing_id,omitempty"`
+	EndpointID     string `json:"endpoint_id,omitempty"`
+	OfficialNumber string `json:"official_number,omitempty"`
+	CallbackSHA256 string `json:"callback_sha256,omitempty"`
+	PDFSHA256      string `json:"pdf_sha256,omitempty"`
+	// From and To bound a [PortalIntakeGap].
+	From time.Time `json:"from,omitzero"`
+	To   time.Time `json:"to,omitzero"`
+}
+
+// PortalLinks holds the URLs, in the portal's API, of whichever details apply.
+type PortalLinks struct {
+	Notification string `json:"notification,omitempty"`
+	Filing       string `json:"filing,omitempty"`
+	Document     string `json:"document,omitempty"`
+	Case         string `json:"case,omitempty"`
+	Mailing      string `json:"mailing,omitempty"`
+	Endpoint     string `json:"endpoint,omitempty"`
+}
+
+// PortalEvidence is an event's place in the portal's ledger. Seq counts from 1
+// without gaps.
+type PortalEvidence struct {
+	Seq      int64  `json:"seq"`
+	Hash     string `json:"hash"`
+	PrevHash string `json:"prev_hash"`
+}
+
+// ParsePortal reads a verified event from gdi-portal, of any type. It fails
+// only if the body is not JSON or lacks "type" or "id", or if an event other
+// than the test lacks evidence.seq. The error names the field and quotes
+// nothing of the body.
+func ParsePortal(body []byte) (PortalEvent, error) {
+	// The outer fields shadow the times, whose own decoder would stop at an odd one.
+	var b struct {
+		PortalEvent
+		OccurredAt text `json:"occurred_at"`
+		Data       struct {
+			PortalData
+			From text `json:"from"`
+			To   text `json:"to"`
+		} `json:"data"`
+	}
+	if err := decode(body, &b); err != nil {
+		return PortalEvent{}, err
+	}
+	e := b.PortalEvent
+	e.OccurredAt, e.Data = b.OccurredAt.time(), b.Data.PortalData
+	e.Data.From, e.Data.To = b.Data.From.time(), b.Data.To.time()
+	switch {
+	case e.Type == "":
+		return PortalEvent{}, missing("type")
+	case e.ID == "":
+		return PortalEvent{}, missing("id")
+	case e.Type != PortalTest && e.Evidence.Seq < 1:
+		return PortalEvent{}, missing("evidence.seq")
+	}
+	return e, nil
+}
