@@ -1,0 +1,90 @@
+// Package dbtest gives tests empty databases of both kinds.
+package dbtest
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"net/url"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/gdi-portal/gdi-portal/migrations"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// Each runs test in parallel on SQLite and on PostgreSQL.
+func Each(t *testing.T, test func(t *testing.T, cfg store.Config)) {
+	t.Parallel()
+	t.Run("sqlite", func(t *testing.T) {
+		t.Parallel()
+		test(t, SQLite(t))
+	})
+	t.Run("postgres", func(t *testing.T) {
+		t.Parallel()
+		test(t, Postgres(t))
+	})
+}
+
+// SQLite returns an empty directory for a database.
+func SQLite(t testing.TB) store.Config { return store.Config{Dir: t.TempDir()} }
+
+// Postgres creates a database, dropped when the test ends, on the server that
+// TEST_DATABASE_URL names. Without one the test is skipped, or fails if
+// TEST_NO_SKIP is set.
+func Postgres(t testing.TB) store.Config {
+	t.Helper()
+	server := os.Getenv("TEST_DATABASE_URL")
+	if server == "" {
+		Skip(t, "set TEST_DATABASE_URL to run this on PostgreSQL")
+	}
+	u, err := url.Parse(server)
+	if err != nil {
+		t.Fatal("TEST_DATABASE_URL is not a URL")
+	}
+	admin, err := sql.Open("postgres", server)
+	if err != nil {
+		t.Fatal(err)
+	}
+	admin.SetMaxIdleConns(0)
+	name := "test_" + strings.ToLower(rand.Text())
+	if _, err := admin.ExecContext(t.Context(), "CREATE DATABASE "+name); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		defer admin.Close()
+		if _, err := admin.ExecContext(context.WithoutCancel(t.Context()), "DROP DATABASE "+name+" WITH (FORCE)"); err != nil {
+			t.Error(err)
+		}
+	})
+	u.Path = "/" + name
+	return store.Config{URL: u.String(), Dir: t.TempDir()}
+}
+
+// Skip skips a test that lacks a service, unless TEST_NO_SKIP makes that a failure.
+func Skip(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("TEST_NO_SKIP") != "" {
+		t.Fatal("TEST_NO_SKIP is set: " + why)
+	}
+	t.Skip(why)
+}
+
+// Open opens and migrates a database for the length of the test.
+func Open(t testing.TB, cfg store.Config) *store.DB {
+	t.Helper()
+	db, err := store.Open(t.Context(), cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := db.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	if err := migrations.Up(t.Context(), db); err != nil {
+		t.Fatal(err)
+	}
+	return db
+}

@@ -1,0 +1,78 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/jmoiron/sqlx"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// SQLiteFile is the name of the database inside [Config.Dir].
+const SQLiteFile = "portal.db"
+
+const (
+	sqliteCommon = "_pragma=busy_timeout(10000)&_time_format=sqlite&_timezone=UTC"
+	sqliteReader = sqliteCommon + "&_pragma=query_only(1)"
+	// secure_delete keeps what retention erases from lingering in free pages.
+	sqliteWriter = sqliteCommon + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(67108864)"
+
+	sqliteReaders = 4
+)
+
+// openSQLite opens one writing connection, which makes writers queue in the
+// process instead of spinning on the file's lock, and a pool that only reads.
+func (db *DB) openSQLite(ctx context.Context) error {
+	path, err := filepath.Abs(filepath.Join(db.dir, SQLiteFile))
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(db.dir, 0o700); err != nil {
+		return err
+	}
+	open := func(options string, conns int) (*sqlx.DB, error) {
+		dsn := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options}
+		pool, err := sqlx.ConnectContext(ctx, "sqlite", dsn.String())
+		if err != nil {
+			return nil, fmt.Errorf("open %s: %w", path, err)
+		}
+		pool.SetMaxOpenConns(conns)
+		pool.SetMaxIdleConns(conns)
+		return pool, nil
+	}
+	// Switching a new file to WAL does not wait for other processes; the lock does.
+	return db.Exclusively(ctx, func() (err error) {
+		if db.writer, err = open(sqliteWriter, 1); err != nil {
+			return err
+		}
+		if db.reader, err = open(sqliteReader, sqliteReaders); err != nil {
+			return errors.Join(err, db.writer.Close())
+		}
+		return nil
+	})
+}
+
+func (db *DB) lockFile(ctx context.Context) (unlock func() error, err error) {
+	lock := flock.New(filepath.Join(db.dir, "schema.lock"))
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
+	}
+	return lock.Unlock, nil
+}
+
+func sqliteRejected(err error) bool {
+	e, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return false
+	}
+	primary := e.Code() & 0xff
+	return primary == sqlite3.SQLITE_CONSTRAINT || primary == sqlite3.SQLITE_TOOBIG
+}

@@ -1,0 +1,117 @@
+// Package store puts SQLite and PostgreSQL behind one handle.
+//
+// One set of queries serves both: write them with $1 placeholders, ON CONFLICT
+// and RETURNING. Arguments are made safe for either database on their way in:
+// times become UTC with microsecond precision, text goes through [Text], and a
+// []string fills an IN list, as in "WHERE id IN ($1)".
+//
+// A commit is on disk when it returns, on both.
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// ErrNotFound is what Get returns when its query yields no row.
+var ErrNotFound = sql.ErrNoRows
+
+// Config says which database to open.
+type Config struct {
+	// URL is a postgres:// URL. Empty means SQLite, in Dir.
+	URL string
+	// Dir holds the SQLite files. It is created if missing.
+	Dir string
+	// Now is the clock of the handle and its transactions. Nil means time.Now.
+	Now func() time.Time
+}
+
+// DB is a database handle, safe for concurrent use.
+type DB struct {
+	reader, writer *sqlx.DB // one and the same on PostgreSQL
+	postgres       bool
+	dir            string
+	name           string
+	now            func() time.Time
+}
+
+// Querier reads, inside a transaction or outside one.
+type Querier interface {
+	Get(ctx context.Context, dest any, query string, args ...any) error
+	Select(ctx context.Context, dest any, query string, args ...any) error
+}
+
+// Open connects to the database. It does not migrate it.
+func Open(ctx context.Context, cfg Config) (*DB, error) {
+	db := &DB{postgres: cfg.URL != "", dir: cfg.Dir, now: cfg.Now, name: "gdi-portal-" + NewID(time.Now())}
+	if db.now == nil {
+		db.now = time.Now
+	}
+	open := db.openSQLite
+	if db.postgres {
+		open = func(ctx context.Context) error { return db.openPostgres(ctx, cfg.URL) }
+	}
+	if err := open(ctx); err != nil {
+		return nil, err
+	}
+	return db, nil
+}
+
+// Close releases every connection.
+func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+
+// Now reads the handle's clock, at the precision that times are stored with.
+func (db *DB) Now() time.Time { return stored(db.now()) }
+
+// Postgres reports whether the database is PostgreSQL rather than SQLite.
+func (db *DB) Postgres() bool { return db.postgres }
+
+// Name tells this handle from all others. PostgreSQL shows it as the
+// application_name of its connections.
+func (db *DB) Name() string { return db.name }
+
+// SQL is the writing pool, for libraries that bring their own queries.
+func (db *DB) SQL() *sql.DB { return db.writer.DB }
+
+// Get scans one row into dest, or returns [ErrNotFound].
+func (db *DB) Get(ctx context.Context, dest any, query string, args ...any) error {
+	query, args = bind(query, args)
+	return db.reader.GetContext(ctx, dest, query, args...)
+}
+
+// Select appends every row to the slice that dest points at.
+func (db *DB) Select(ctx context.Context, dest any, query string, args ...any) error {
+	query, args = bind(query, args)
+	return db.reader.SelectContext(ctx, dest, query, args...)
+}
+
+// Exec commits one statement and returns how many rows it changed.
+func (db *DB) Exec(ctx context.Context, query string, args ...any) (changed int64, err error) {
+	err = db.Write(ctx, func(tx *Tx) error {
+		changed, err = tx.Exec(ctx, query, args...)
+		return err
+	})
+	return changed, err
+}
+
+// Exclusively runs fn while no other process that uses this database runs
+// Exclusively. It is meant for changes of schema.
+func (db *DB) Exclusively(ctx context.Context, fn func() error) error {
+	lock := db.lockFile
+	if db.postgres {
+		lock = db.lockSession
+	}
+	unlock, err := lock(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(fn(), unlock())
+}
+
+// Rejected reports whether the database refused the data itself, so that
+// trying again with the same data cannot succeed.
+func Rejected(err error) bool { return postgresRejected(err) || sqliteRejected(err) }
