@@ -1,0 +1,115 @@
+package ledger
+
+import (
+	"net/url"
+	"time"
+)
+
+// APIVersion names the shape of events.
+const APIVersion = "2026-12-25"
+
+// The types of event.
+const (
+	NoticeAvailable         = "notification.available"
+	NoticeOpened            = "notification.opened"
+	NoticeAcknowledged      = "notification.acknowledged"
+	DocumentSigned          = "document.signed"
+	DocumentSignatureFailed = "document.signature_failed"
+	DocumentArchived        = "document.archived"
+	FilingSigned            = "filing.signed"
+	FilingResubmitted       = "filing.resubmitted"
+	FilingRefused           = "filing.refused"
+	FilingNeedsAttention    = "filing.needs_attention"
+	FilingResolved          = "filing.resolved"
+	FilingProposed          = "filing.proposed"
+	MailingUpdated          = "mailing.updated"
+	IntakeGap               = "intake.gap"
+	EndpointPaused          = "endpoint.paused"
+	EndpointResumed         = "endpoint.resumed"
+)
+
+// Types lists every type of event that the ledger holds.
+func Types() []string {
+	return []string{
+		NoticeAvailable, NoticeOpened, NoticeAcknowledged,
+		DocumentSigned, DocumentSignatureFailed, DocumentArchived,
+		FilingSigned, FilingResubmitted, FilingRefused, FilingNeedsAttention, FilingResolved, FilingProposed,
+		MailingUpdated, IntakeGap, EndpointPaused, EndpointResumed,
+	}
+}
+
+// Event is one thing that happened. To append one, fill in Type and Data, and
+// OccurredAt if it is not the transaction's time.
+//
+// The fields of Event, Data and Links stand in the order of their JSON names,
+// so that encoding an event yields the canonical form that is hashed.
+type Event struct {
+	APIVersion string    `json:"api_version"`
+	Data       Data      `json:"data"`
+	ID         string    `json:"id"`
+	Links      Links     `json:"links"`
+	OccurredAt time.Time `json:"occurred_at"`
+	Type       string    `json:"type"`
+
+	// Evidence is the event's place in the chain. It is not hashed.
+	Evidence Evidence `json:"evidence,omitzero"`
+	// Line is the event exactly as stored, when it was read from the ledger.
+	Line []byte `json:"-"`
+}
+
+// Data holds IDs and hashes only: the ledger is kept for good, so it may hold
+// no personal data.
+type Data struct {
+	CallbackSHA256 string    `json:"callback_sha256,omitempty"`
+	CaseID         string    `json:"case_id,omitempty"`
+	CitizenID      string    `json:"citizen_id,omitempty"`
+	DocumentID     string    `json:"document_id,omitempty"`
+	EndpointID     string    `json:"endpoint_id,omitempty"`
+	FilingID       string    `json:"filing_id,omitempty"`
+	From           time.Time `json:"from,omitzero"`
+	MailingID      string    `json:"mailing_id,omitempty"`
+	NoticeID       string    `json:"notification_id,omitempty"`
+	OfficialNumber string    `json:"official_number,omitempty"`
+	PDFSHA256      string    `json:"pdf_sha256,omitempty"`
+	To             time.Time `json:"to,omitzero"`
+}
+
+// Links are the API's URLs for an event's details.
+type Links struct {
+	Case     string `json:"case,omitempty"`
+	Document string `json:"document,omitempty"`
+	Endpoint string `json:"endpoint,omitempty"`
+	Filing   string `json:"filing,omitempty"`
+	Mailing  string `json:"mailing,omitempty"`
+	Notice   string `json:"notification,omitempty"`
+}
+
+// Evidence is an event's number, its hash, and the hash of the event before.
+type Evidence struct {
+	Seq      int64  `json:"seq"`
+	Hash     string `json:"hash"`
+	PrevHash string `json:"prev_hash"`
+}
+
+func links(api string, e Event) Links {
+	link := func(collection, id string) string {
+		if id == "" {
+			return ""
+		}
+		return api + collection + url.PathEscape(id)
+	}
+	citizen := "/citizens/" + e.Data.CitizenID
+	l := Links{
+		Endpoint: link("/admin/endpoints/", e.Data.EndpointID),
+		Filing:   link(citizen+"/filings/", e.Data.FilingID),
+		Mailing:  link("/mailings/", e.Data.MailingID),
+		Notice:   link(citizen+"/notifications/", e.Data.NoticeID),
+	}
+	switch e.Type {
+	case DocumentSigned, DocumentSignatureFailed:
+		l.Document = link("/documents/", e.Data.DocumentID)
+	case FilingProposed:
+		l.Case = link(citizen+"/cases/", e.Data.CaseID)
+	}
+	return l
+}
