@@ -41,9 +41,10 @@ type backend interface {
 //
 //	s3://[key:secret@]bucket[/prefix][?endpoint=http://host:port&region=name]
 //
-// and the bucket must exist. Without a key in the URL, credentials come from
-// AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN. No error shows
-// the secret.
+// and Open fails unless the bucket answers. Without a key in the URL, credentials
+// come from AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN. They
+// must allow s3:ListBucket, or S3 would not say that a key is missing. No error
+// shows the secret.
 func Open(ctx context.Context, rawURL, dir string) (*Store, error) {
 	var (
 		b   backend
