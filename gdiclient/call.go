@@ -54,7 +54,7 @@ func send[T reply](ctx context.Context, c *Client, r request) (T, http.Header, e
 	retrier := retryablehttp.Client{
 		HTTPClient: &http.Client{Transport: call},
 		RetryMax:   c.retries,
-		CheckRetry: call.shouldRetry,
+		CheckRetry: func(ctx context.Context, _ *http.Response, _ error) (bool, error) { return call.shouldRetry(ctx), nil },
 		Backoff:    func(_, _ time.Duration, _ int, _ *http.Response) time.Duration { return call.wait },
 	}
 	resp, err := retrier.Do(req)
@@ -133,23 +133,23 @@ func (c *call) read(resp *http.Response) *Error {
 }
 
 // shouldRetry also settles how long to wait first.
-func (c *call) shouldRetry(ctx context.Context, _ *http.Response, _ error) (bool, error) {
+func (c *call) shouldRetry(ctx context.Context) bool {
 	if c.failure == nil || c.request.once || c.withheld || ctx.Err() != nil {
-		return false, nil
+		return false
 	}
 	switch c.failure.Kind {
 	case KindNoReply, KindFault, KindStorageOutage, KindInProgress:
 	case KindRateLimited:
 		if c.failure.RetryAfter == 0 {
-			return false, nil // the window may take a minute to clear
+			return false // the window may take a minute to clear
 		}
 	default:
-		return false, nil
+		return false
 	}
 	backoff := min(firstWait<<min(c.tries-1, 8), maxWait)
 	c.wait = max(backoff/2+rand.N(backoff/2), c.failure.RetryAfter)
 	deadline, bounded := ctx.Deadline()
-	return c.wait <= maxWait && (!bounded || c.wait < time.Until(deadline)), nil
+	return c.wait <= maxWait && (!bounded || c.wait < time.Until(deadline))
 }
 
 // fail completes the last try's failure as that of the whole call.

@@ -19,14 +19,14 @@ const (
 
 // Citizen is a person as GDI knows them.
 type Citizen struct {
-	ID         string       `json:"id"`
-	FullName   string       `json:"full_name"`
-	CountryID  string       `json:"country_id"`
-	State      CitizenState `json:"estado"`
-	CreatedVia string       `json:"created_via"`
-	// The times are zero in the reply to [Client.UpsertCitizen].
-	CreatedAt time.Time `json:"created_at,omitzero"`
-	UpdatedAt time.Time `json:"updated_at,omitzero"`
+	ID          string       `json:"id"`
+	FullName    string       `json:"full_name"`
+	CountryID   string       `json:"country_id"`
+	State       CitizenState `json:"estado"`
+	CreatedVia  string       `json:"created_via"`
+	ValidatedAt time.Time    `json:"validated_at,omitzero"`
+	CreatedAt   time.Time    `json:"created_at,omitzero"`
+	UpdatedAt   time.Time    `json:"updated_at,omitzero"`
 }
 
 func (c Citizen) complete() bool { return c.ID != "" }
@@ -36,9 +36,10 @@ func (c *Citizen) UnmarshalJSON(data []byte) error {
 	type plain Citizen
 	return json.Unmarshal(data, &struct {
 		*plain
-		CreatedAt *looseTime `json:"created_at"`
-		UpdatedAt *looseTime `json:"updated_at"`
-	}{(*plain)(c), loose(&c.CreatedAt), loose(&c.UpdatedAt)})
+		ValidatedAt *looseTime `json:"validated_at"`
+		CreatedAt   *looseTime `json:"created_at"`
+		UpdatedAt   *looseTime `json:"updated_at"`
+	}{(*plain)(c), loose(&c.ValidatedAt), loose(&c.CreatedAt), loose(&c.UpdatedAt)})
 }
 
 // CitizenRequest is the input of [Client.UpsertCitizen].

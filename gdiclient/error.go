@@ -1,6 +1,7 @@
 package gdiclient
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -50,10 +51,8 @@ func (e *Error) Error() string {
 	if e.Status != 0 {
 		text += fmt.Sprintf(" (HTTP %d)", e.Status)
 	}
-	for _, part := range []string{e.Message, e.detail} {
-		if part != "" {
-			text += ": " + part
-		}
+	if why := cmp.Or(e.Message, e.detail); why != "" {
+		text += ": " + why
 	}
 	if e.Unanswered {
 		text += "; it may have taken effect"
