@@ -26,7 +26,7 @@ type Option func(*Client)
 
 // WithTransport sends each try through t instead of [http.DefaultTransport].
 // If t returns an error without passing the request on, as a limiter might,
-// the call ends at once with an [*Error] that wraps it and is not Unanswered.
+// that try counts as not sent, and the call ends with an [*Error] that wraps it.
 func WithTransport(t http.RoundTripper) Option { return func(c *Client) { c.transport = t } }
 
 // WithRetries sets how many times a call may be repeated; the default is 2.

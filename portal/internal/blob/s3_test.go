@@ -13,7 +13,7 @@ import (
 func TestCheckURL(t *testing.T) {
 	t.Parallel()
 	for rawURL, want := range map[string]string{
-		"":              "",
+		"":                "",
 		"  S3://files/  ": "",
 		"s3://id:CANARY%2F+x@files/a/b?endpoint=http://127.0.0.1:9000/&region=auto": "",
 		"s3://id:CANARY/x@files":                    "percent-encoded",
