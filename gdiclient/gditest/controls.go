@@ -217,6 +217,9 @@ func (s *Simulator) faultControls() []control {
 	return []control{
 		command("faults", "Spoil the next matching requests: drop, delay, or status with text, html, retry_after, take_effect",
 			`{"route":"POST /documents","count":1,"drop":true}`, func(in fault) error {
+				if in.Count < Unlimited {
+					return fmt.Errorf("count %d is not a number of times, or -1 for always", in.Count)
+				}
 				in.Fault.Delay = time.Duration(in.Delay)
 				return s.Inject(in.Fault)
 			}),
@@ -269,6 +272,9 @@ func (s *Simulator) mountControls() {
 		mux.Handle(c.Route, c)
 	}
 	mux.HandleFunc("GET /sim/{$}", func(w http.ResponseWriter, _ *http.Request) { show(w, http.StatusOK, controls) })
+	mux.HandleFunc("/sim/", func(w http.ResponseWriter, r *http.Request) {
+		show(w, http.StatusNotFound, map[string]string{"error": r.Method + " " + r.URL.Path + " is not a control; GET /sim/ lists them"})
+	})
 	// The controls have no key, so a page in the developer's browser must not reach them.
 	s.mux.Handle("/sim/", http.NewCrossOriginProtection().Handler(mux))
 }

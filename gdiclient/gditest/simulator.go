@@ -32,8 +32,8 @@ const (
 	DefaultWebhookSecret = "sim-webhook-secret"
 )
 
-// Unlimited, given as a count or a rate limit, lifts the limit. So does any
-// other negative number.
+// Unlimited is a count that never runs out, or no rate limit. Any other
+// negative number means the same.
 const Unlimited = -1
 
 const (
@@ -147,7 +147,8 @@ func New(cfg Config) *Simulator {
 }
 
 // Close stops signing and calling back, and ends the deliveries and delayed
-// requests in progress. It may be called more than once.
+// requests in progress, so call it before closing a server that waits for
+// them. It may be called more than once.
 func (s *Simulator) Close() {
 	s.mu.Lock() // so that no delivery starts once Wait has begun
 	s.end()
