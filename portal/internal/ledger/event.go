@@ -2,7 +2,11 @@ package ledger
 
 import (
 	"net/url"
+	"strings"
 	"time"
+	"unicode"
+
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // APIVersion names the shape of events.
@@ -91,14 +95,42 @@ type Evidence struct {
 	PrevHash string `json:"prev_hash"`
 }
 
+// complete returns e as it is hashed.
+func (e Event) complete(api string, now time.Time) Event {
+	if e.OccurredAt.IsZero() {
+		e.OccurredAt = now
+	}
+	e.APIVersion, e.ID, e.Links, e.Evidence = APIVersion, store.NewID(now), links(api, e), Evidence{}
+	d := &e.Data
+	e.OccurredAt, d.From, d.To = e.OccurredAt.UTC(), d.From.UTC(), d.To.UTC()
+	for _, s := range []*string{
+		&d.CallbackSHA256, &d.CaseID, &d.CitizenID, &d.DocumentID, &d.EndpointID,
+		&d.FilingID, &d.MailingID, &d.NoticeID, &d.OfficialNumber, &d.PDFSHA256,
+	} {
+		*s = plain(*s)
+	}
+	return e
+}
+
+// plain puts "?" for the characters that JSON libraries write or read each in
+// their own way, so that all of them arrive at the same canonical form.
+func plain(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == unicode.ReplacementChar {
+			return '?'
+		}
+		return r
+	}, store.Text(s))
+}
+
 func links(api string, e Event) Links {
 	link := func(collection, id string) string {
 		if id == "" {
 			return ""
 		}
-		return api + collection + url.PathEscape(id)
+		return api + collection + url.PathEscape(store.Text(id))
 	}
-	citizen := "/citizens/" + e.Data.CitizenID
+	citizen := "/citizens/" + url.PathEscape(e.Data.CitizenID)
 	l := Links{
 		Endpoint: link("/admin/endpoints/", e.Data.EndpointID),
 		Filing:   link(citizen+"/filings/", e.Data.FilingID),

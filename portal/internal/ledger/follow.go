@@ -16,7 +16,7 @@ type Follower struct {
 	types  []string
 }
 
-// Follower returns the follower of that name.
+// Follower returns the follower of that name. With no types it reads them all.
 func (l *Ledger) Follower(name string, types ...string) *Follower {
 	return &Follower{ledger: l, name: name, types: types}
 }
@@ -40,7 +40,7 @@ func (f *Follower) Next(ctx context.Context, handle func(*store.Tx, []Event) err
 			return err
 		}
 		to = min(to, from+followBatch)
-		events, err := read(ctx, tx, `WHERE seq > $1 AND seq <= $2 AND type IN ($3) ORDER BY seq`, from, to, f.types)
+		events, err := Between(ctx, tx, from, to, f.types)
 		if err != nil {
 			return err
 		}

@@ -9,11 +9,8 @@ package ledger
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"encoding/json"
 	"fmt"
-	"strconv"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -25,13 +22,7 @@ type Ledger struct {
 }
 
 // New returns the ledger in db. New events link to the API at apiURL.
-func New(db *store.DB, apiURL string) *Ledger { return &Ledger{db: db, api: apiURL} }
-
-// Head is the end of a chain. An empty one has seq 0 and a hash of 64 zeros.
-type Head struct {
-	Seq  int64  `db:"seq" json:"seq"`
-	Hash string `db:"hash" json:"hash"`
-}
+func New(db *store.DB, apiURL string) *Ledger { return &Ledger{db: db, api: plain(apiURL)} }
 
 // Append records events if, and when, tx commits. One call for many events is
 // much cheaper than many calls.
@@ -52,20 +43,13 @@ func (l *Ledger) chain(ctx context.Context, tx *store.Tx, events []Event) error 
 	if err := tx.GetLocked(ctx, &head, `SELECT seq, hash FROM ledger_head`); err != nil {
 		return err
 	}
-	var buf bytes.Buffer
-	encoder := json.NewEncoder(&buf)
-	encoder.SetEscapeHTML(false)
 	rows := make([]store.Row, len(events))
 	for i, e := range events {
-		if e.OccurredAt.IsZero() {
-			e.OccurredAt = tx.Now()
-		}
-		e.APIVersion, e.ID, e.OccurredAt, e.Links = APIVersion, store.NewID(tx.Now()), e.OccurredAt.UTC(), links(l.api, e)
-		buf.Reset()
-		if err := encoder.Encode(&e); err != nil {
+		e = e.complete(l.api, tx.Now())
+		canonical, err := encode(&e)
+		if err != nil {
 			return err
 		}
-		canonical := bytes.TrimSuffix(buf.Bytes(), []byte("\n"))
 		next := head.next(canonical)
 		line := fmt.Sprintf(`%s,"evidence":{"seq":%d,"hash":"%s","prev_hash":"%s"}}`,
 			canonical[:len(canonical)-1], next.Seq, next.Hash, head.Hash)
@@ -79,13 +63,12 @@ func (l *Ledger) chain(ctx context.Context, tx *store.Tx, events []Event) error 
 	return err
 }
 
-// next is the head after one more event, given as canonical JSON without its
-// evidence: keys sorted, no white space, nothing escaped that need not be. The
-// hash is the SHA-256 of "<seq>\n<previous hash>\n<event>".
-func (h Head) next(canonical []byte) Head {
-	seq := h.Seq + 1
-	sum := sha256.New()
-	sum.Write([]byte(strconv.FormatInt(seq, 10) + "\n" + h.Hash + "\n"))
-	sum.Write(canonical)
-	return Head{Seq: seq, Hash: hex.EncodeToString(sum.Sum(nil))}
+// encode writes v without white space and without escaping HTML. Given sorted
+// keys and plain strings, that is the canonical form.
+func encode(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	encoder := json.NewEncoder(&buf)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(v)
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
 }
