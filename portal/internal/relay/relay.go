@@ -115,7 +115,7 @@ func (s *Service) enqueue(ctx context.Context, id string, head int64) (behind bo
 		if len(events) == 0 {
 			return nil
 		}
-		if err := insertDeliveries(ctx, tx, id, events); err != nil {
+		if err := insertDeliveries(ctx, tx, e.ID, events); err != nil {
 			return err
 		}
 		return s.wake(ctx, tx, e)
