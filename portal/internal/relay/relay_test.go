@@ -90,10 +90,10 @@ func TestEightAttemptsOnScheduleThenARetryByHand(t *testing.T) {
 
 func TestDownForTwoDaysIsPausedAndResumeLosesNothing(t *testing.T) {
 	t.Parallel()
-	for name, eventsAt := range map[string]func(hour int) int{
-		"one event":  func(hour int) int { return max(0, 1-hour) },
-		"one burst":  func(hour int) int { return 30 * max(0, 1-hour) },
-		"every hour": func(int) int { return 1 },
+	for name, eventsAt := range map[string][48]int{
+		"one event": {0: 1},
+		"a burst":   {0: 30},
+		"a trickle": {0: 1, 1: 2, 25: 1, 40: 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dbtest.Each(t, func(t *testing.T, cfg store.Config) {
@@ -106,8 +106,8 @@ func TestDownForTwoDaysIsPausedAndResumeLosesNothing(t *testing.T) {
 				r.expect(t, 1, 1)
 
 				r.status.Store(http.StatusServiceUnavailable)
-				for hour := range 48 {
-					f.emit(ledger.NoticeAvailable, eventsAt(hour))
+				for hour, events := range eventsAt {
+					f.emit(ledger.NoticeAvailable, events)
 					f.pass(0)
 					if now := f.endpoint(e.ID); now.PausedAt != nil && (hour < 24 || now.Failures < 10) {
 						t.Fatalf("paused at hour %d after %d failures", hour, now.Failures)
