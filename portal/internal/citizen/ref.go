@@ -1,0 +1,73 @@
+package citizen
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/google/uuid"
+
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+const maxCountryID = 64
+
+// ref is how a caller names a citizen. One of its two fields is set, or none if
+// the text could name nobody.
+type ref struct {
+	uuid      string // GDI's or the portal's own
+	countryID string
+}
+
+func parseRef(text string) ref {
+	text = strings.TrimSpace(store.Text(text))
+	if id, err := uuid.Parse(text); err == nil {
+		return ref{uuid: id.String()}
+	}
+	if len(text) > maxCountryID {
+		return ref{}
+	}
+	return ref{countryID: tidy(text)}
+}
+
+// tidy takes the separators out of what is eleven digits without them, as a
+// CUIL is. It leaves any other country ID alone: there they may mean something.
+func tidy(countryID string) string {
+	countryID = strings.TrimSpace(countryID)
+	digits := strings.Map(func(r rune) rune {
+		if r == '.' || r == '/' || unicode.In(r, unicode.White_Space, unicode.Dash, unicode.Cf) {
+			return -1
+		}
+		return r
+	}, countryID)
+	if elevenDigits(digits) {
+		return digits
+	}
+	return countryID
+}
+
+// key is what two spellings of one country ID have in common. It is empty for
+// what identifies nobody, such as "-", "s/d" or zeros: people who were all
+// registered with a placeholder are not one person.
+func key(countryID string) string {
+	if len(countryID) > maxCountryID || !strings.ContainsAny(countryID, "123456789") {
+		return ""
+	}
+	return strings.ToUpper(tidy(countryID))
+}
+
+func elevenDigits(s string) bool { return len(s) == 11 && strings.Trim(s, "0123456789") == "" }
+
+// CUIL returns the eleven digits of a CUIL however it is typed, and whether it
+// is one: whether its check digit holds.
+func CUIL(text string) (digits string, ok bool) {
+	digits = tidy(text)
+	if !elevenDigits(digits) || key(digits) == "" {
+		return "", false
+	}
+	sum := 0
+	for i, weight := range []int{5, 4, 3, 2, 7, 6, 5, 4, 3, 2} {
+		sum += weight * int(digits[i]-'0')
+	}
+	check := min((11-sum%11)%11, 9)
+	return digits, int(digits[10]-'0') == check
+}

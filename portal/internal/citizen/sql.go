@@ -1,0 +1,80 @@
+package citizen
+
+import (
+	"context"
+
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+type row struct {
+	ID         string `db:"id"`
+	GDIID      string `db:"gdi_id"`
+	CountryID  string `db:"country_id"`
+	FullName   string `db:"full_name"`
+	Estado     string `db:"estado"`
+	Email      string `db:"email"`
+	WantName   string `db:"want_name"`
+	WantEstado string `db:"want_estado"`
+	SyncFailed bool   `db:"sync_failed"`
+	SyncError  string `db:"sync_error"`
+	Failures   int    `db:"failures"`
+}
+
+func (r row) wants() bool      { return r.WantName != "" || r.WantEstado != "" }
+func (r row) identified() bool { return r.GDIID != "" && r.CountryID != "" }
+
+const selectRows = `
+	SELECT id, coalesce(gdi_id, '') AS gdi_id, country_id, full_name, estado, email,
+	       want_name, want_estado, sync_failed, sync_error, failures
+	FROM citizens `
+
+func lock(ctx context.Context, tx *store.Tx) error { return tx.Lock(ctx, "citizens") }
+
+func selectOne(ctx context.Context, q store.Querier, id string) (r row, err error) {
+	err = q.Get(ctx, &r, selectRows+`WHERE id = $1`, id)
+	return r, err
+}
+
+func selectBy(ctx context.Context, q store.Querier, column string, values []string) (rows []row, err error) {
+	if len(values) > 0 {
+		err = q.Select(ctx, &rows, selectRows+`WHERE `+column+` IN ($1)`, values)
+	}
+	return rows, err
+}
+
+func selectPerson(ctx context.Context, q store.Querier, r ref) (rows []row, err error) {
+	if r.uuid != "" {
+		if err := q.Select(ctx, &rows, selectRows+`WHERE id = $1 OR gdi_id = $1`, r.uuid); err != nil || len(rows) == 0 {
+			return nil, err
+		}
+		r.countryID = rows[0].CountryID
+	}
+	if key(r.countryID) == "" {
+		return rows, nil
+	}
+	return selectBy(ctx, q, "country_key", []string{key(r.countryID)})
+}
+
+func insert(ctx context.Context, tx *store.Tx, rows []row) error {
+	values := make([]store.Row, len(rows))
+	for i, r := range rows {
+		values[i] = store.Row{r.ID, store.Null(r.GDIID), r.CountryID, store.Null(key(r.CountryID)), r.FullName, r.Estado}
+	}
+	return tx.Insert(ctx, "citizens (id, gdi_id, country_id, country_key, full_name, estado)", values)
+}
+
+func save(ctx context.Context, tx *store.Tx, r row) error {
+	_, err := tx.Exec(ctx, `
+		UPDATE citizens SET gdi_id = $2, country_id = $3, country_key = $4, full_name = $5, estado = $6, email = $7,
+		       want_name = $8, want_estado = $9, sync_failed = $10, sync_error = $11, failures = $12
+		WHERE id = $1`,
+		r.ID, store.Null(r.GDIID), r.CountryID, store.Null(key(r.CountryID)), r.FullName, r.Estado, r.Email,
+		r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures)
+	return err
+}
+
+// Backlog counts the citizens of whom GDI has yet to be told or asked.
+func (s *Service) Backlog(ctx context.Context) (n int, err error) {
+	err = s.db.Get(ctx, &n, `SELECT count(*) FROM citizens WHERE job_id IS NOT NULL`)
+	return n, err
+}

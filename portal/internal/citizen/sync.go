@@ -1,0 +1,117 @@
+package citizen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/jobs"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// sync tells GDI what is wanted for a citizen or, with nothing wanted, asks it
+// for the identifier that is missing.
+func (s *Service) sync(ctx context.Context, id string) (next time.Time, err error) {
+	sent, err := selectOne(ctx, s.db, id)
+	if err != nil || !sent.wants() && sent.identified() {
+		return next, err
+	}
+	found, callErr := s.tell(ctx, sent)
+	if busy, ok := errors.AsType[*gateway.Busy](callErr); ok {
+		return busy.Until, nil
+	}
+	failure, _ := errors.AsType[*gdiclient.Error](callErr)
+	if callErr != nil && failure == nil {
+		return next, callErr
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		if err := lock(ctx, tx); err != nil {
+			return err
+		}
+		r, err := selectOne(ctx, tx, id)
+		if err != nil {
+			return err
+		}
+		knownEstado := r.Estado
+		if failure == nil {
+			if err := s.learnOne(ctx, tx, found); err != nil {
+				return err
+			}
+			if r, err = selectOne(ctx, tx, id); err != nil {
+				return err
+			}
+		}
+		switch {
+		case r.WantName != sent.WantName || r.WantEstado != sent.WantEstado:
+			// Updated meanwhile. If another replica has told GDI already, this
+			// older request may have undone that, so it is told again.
+			if !r.wants() && r.Estado != knownEstado {
+				r.WantEstado = knownEstado
+			}
+			if err := s.queue.Wake(ctx, tx, id); err != nil {
+				return err
+			}
+		case failure == nil:
+			r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures = "", "", false, "", 0
+		case gateway.Verdict(failure):
+			r.SyncFailed, r.SyncError = true, explain(r, failure)
+			s.log.InfoContext(ctx, "GDI did not take a citizen", "citizen_id", id, "error", failure)
+		default:
+			r.Failures, r.SyncError = r.Failures+1, gateway.Describe(failure)
+			next = tx.Now().Add(jobs.Backoff(r.Failures, 2*time.Minute))
+		}
+		return save(ctx, tx, r)
+	})
+	return next, err
+}
+
+// tell makes the requests. GDI's upsert overwrites the estado, so it is sent
+// unseen only when the caller gave one.
+func (s *Service) tell(ctx context.Context, r row) (gdiclient.Citizen, error) {
+	id, estado := cmp.Or(r.GDIID, r.CountryID), gdiclient.CitizenState(r.WantEstado)
+	_, mayRegister := CUIL(r.CountryID)
+	switch {
+	case !r.wants():
+		lane := gateway.Archive
+		if r.GDIID == "" && !elevenDigits(r.CountryID) {
+			lane = gateway.Filing // nothing can be done for them without the UUID
+		}
+		return s.gdi.Citizen(ctx, lane, id)
+	case r.WantName == "":
+		return s.gdi.SetCitizenState(ctx, id, estado)
+	case estado != "" && (mayRegister || r.identified()):
+		return s.gdi.OverwriteCitizen(ctx, gdiclient.CitizenRequest{FullName: r.WantName, CountryID: r.CountryID, State: estado})
+	}
+	return s.gdi.ReviseCitizen(ctx, id, func(at *gdiclient.Citizen) *gdiclient.CitizenRequest {
+		switch {
+		case at == nil && mayRegister:
+			return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: r.CountryID, State: gdiclient.CitizenPending}
+		case at == nil, at.State == "" && estado == "":
+			return nil
+		case at.FullName == r.WantName && (estado == "" || estado == at.State):
+			return nil
+		}
+		return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: at.CountryID, State: cmp.Or(estado, at.State)}
+	})
+}
+
+func (s *Service) learnOne(ctx context.Context, tx *store.Tx, c gdiclient.Citizen) error {
+	_, err := s.Learn(ctx, tx, []Seen{{GDIID: c.ID, CountryID: c.CountryID, FullName: c.FullName, Estado: string(c.State)}})
+	return err
+}
+
+func explain(r row, failure *gdiclient.Error) string {
+	_, valid := CUIL(r.CountryID)
+	switch {
+	case failure.Kind != gdiclient.KindNotFound:
+		return gateway.Describe(failure)
+	case r.CountryID == "":
+		return "GDI knows nobody by this UUID; register them by their CUIL"
+	case !valid:
+		return "the country ID " + notACUIL
+	}
+	return "GDI does not know this citizen; give a full_name to register them"
+}

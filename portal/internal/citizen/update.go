@@ -1,0 +1,127 @@
+package citizen
+
+import (
+	"cmp"
+	"context"
+	"net/mail"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// maxName is the longest name with which GDI can sign.
+const maxName = 100
+
+// Update changes what is set and leaves the rest alone.
+type Update struct {
+	FullName *string `json:"full_name,omitempty" nullable:"true" doc:"At most 100 characters. Needed to register someone new to GDI."`
+	Email    *string `json:"email,omitempty" nullable:"true" doc:"Where to say that notices are waiting. Never sent to GDI. Empty removes it."`
+	Estado   *string `json:"estado,omitempty" nullable:"true" doc:"pendiente (may read), validado (may also file) or bloqueado. Left out, GDI's stands."`
+}
+
+// Update stores u and, unless it is the e-mail address alone, brings GDI up to
+// date in the background.
+func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, error) {
+	name, email, estado, err := u.clean()
+	if err != nil {
+		return Citizen{}, err
+	}
+	if name != "" || estado != "" {
+		if err := s.checkExists(ctx, text); err != nil {
+			return Citizen{}, err
+		}
+	}
+	var rows []row
+	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
+		if rows, err = ensure(ctx, tx, parseRef(text)); err != nil {
+			return err
+		}
+		main := &rows[0]
+		for i := len(rows) - 1; i >= 0; i-- {
+			r := &rows[i]
+			if u.Email != nil {
+				r.Email = email
+			}
+			switch {
+			case name == "" && estado == "":
+			case r == main:
+				r.WantName, r.WantEstado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
+				if r.identified() && r.WantName == r.FullName {
+					r.WantName = ""
+				}
+				r.SyncFailed, r.SyncError, r.Failures = false, "", 0
+				if err := s.queue.Wake(ctx, tx, r.ID); err != nil {
+					return err
+				}
+			case r.GDIID == "":
+				// An older wish must not reach GDI after this one.
+				main.WantName, main.WantEstado = cmp.Or(main.WantName, r.WantName), cmp.Or(main.WantEstado, r.WantEstado)
+				r.WantName, r.WantEstado = "", ""
+			}
+			if err := save(ctx, tx, *r); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return Citizen{}, err
+	}
+	return merge(rows), nil
+}
+
+func (u Update) clean() (name, email, estado string, err error) {
+	var bad []fault.Field
+	if u.FullName != nil {
+		name = strings.Join(strings.Fields(store.Text(*u.FullName)), " ")
+		if name == "" || utf8.RuneCountInString(name) > maxName {
+			bad = append(bad, fault.Field{Name: "full_name", Message: "must have 1 to 100 characters: GDI cannot sign with a longer name"})
+		}
+	}
+	if u.Email != nil && strings.TrimSpace(*u.Email) != "" {
+		address, err := mail.ParseAddress(*u.Email)
+		if err != nil || len(address.Address) > 254 {
+			bad = append(bad, fault.Field{Name: "email", Message: "is not an e-mail address"})
+		} else {
+			email = address.Address
+		}
+	}
+	if u.Estado != nil {
+		estado = strings.ToLower(strings.TrimSpace(*u.Estado))
+		switch gdiclient.CitizenState(estado) {
+		case gdiclient.CitizenPending, gdiclient.CitizenValidated, gdiclient.CitizenBlocked:
+		default:
+			bad = append(bad, fault.Field{Name: "estado", Message: "must be pendiente, validado or bloqueado"})
+		}
+	}
+	if bad != nil {
+		return "", "", "", fault.Invalid(bad...)
+	}
+	return name, email, estado, nil
+}
+
+// checkExists refuses a mistyped CUIL while the caller is still there to hear
+// of it. GDI serves several countries, so whoever it knows is right; and if it
+// cannot be asked now, the background job finds out.
+func (s *Service) checkExists(ctx context.Context, text string) error {
+	c, err := s.Find(ctx, text)
+	if _, valid := CUIL(c.CountryID); err != nil || valid || c.GDIID != "" || key(c.CountryID) == "" {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	found, err := s.gdi.Citizen(ctx, gateway.Person, c.CountryID)
+	if gateway.Denied(err) {
+		return fault.InvalidField("country_id", notACUIL)
+	} else if err != nil {
+		return nil //nolint:nilerr // left to the background job
+	}
+	return s.db.Write(ctx, func(tx *store.Tx) error { return s.learnOne(ctx, tx, found) })
+}
+
+const notACUIL = "is not a CUIL (eleven digits, the last a check digit), and GDI knows nobody by it"

@@ -1,0 +1,141 @@
+package filing
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// POST /cases has no idempotency key, so it is sent at most once without a
+// person's word. To recognise its case if the reply is lost, the citizen's
+// look-alike cases are noted beforehand, and a citizen has one such request
+// outstanding at a time.
+
+const (
+	// clockSlack is how far GDI's clock may be from ours. Beyond it no callback verifies.
+	clockSlack = 5 * time.Minute
+	// caseAppearsWithin is how long an unanswered request may still be running at GDI.
+	caseAppearsWithin = gateway.RequestTimeout + 15*time.Second
+)
+
+var errOtherCaseOpening = errors.New("another of the citizen's cases is being opened")
+
+func (s *Service) noteLookalikes(ctx context.Context, seen *filing) error {
+	cases, err := s.lookalikes(ctx, seen)
+	if err != nil {
+		return s.caseSetback(ctx, seen, err, nil)
+	}
+	return s.changeCase(ctx, seen, func(f *filing) {
+		var ids []string
+		for _, c := range cases {
+			// A filing that has long been idle may come from a restored backup,
+			// which does not remember having opened its case.
+			if !f.CaseForced && f.now.Sub(f.CreatedAt) > clockSlack && c.SharedAt.After(f.CreatedAt) {
+				f.escalate(problem{code: CaseUncertain, message: "the document is signed, but case " + c.CaseNumber + ", just like the one to open, has appeared since it was filed"})
+				return
+			}
+			ids = append(ids, c.CaseID)
+		}
+		f.CaseLookalikes = new(strings.Join(ids, "\n"))
+		f.proceed()
+	})
+}
+
+// lookalikes returns the citizen's cases that match the one to open and that no
+// filing has opened.
+func (s *Service) lookalikes(ctx context.Context, f *filing) ([]gdiclient.Case, error) {
+	cases, err := s.cfg.Gateway.Cases(ctx, f.caller())
+	if err != nil {
+		return nil, err
+	}
+	words := func(s string) string { return strings.Join(strings.Fields(s), " ") }
+	cases = slices.DeleteFunc(cases, func(c gdiclient.Case) bool { return words(c.Reference) != words(f.CaseReference) })
+	if len(cases) == 0 {
+		return nil, nil
+	}
+	templates, err := s.cfg.Gateway.Catalog(gateway.Filing, gateway.CatalogAge).OrStale().CaseTemplates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	template := slices.IndexFunc(templates, func(t gdiclient.CaseTemplate) bool { return gateway.ID(t.ID) == f.CaseTemplateID })
+	claimed, err := s.openedCases(ctx, f)
+	for i := range cases {
+		cases[i].CaseID = gateway.ID(cases[i].CaseID)
+	}
+	return slices.DeleteFunc(cases, func(c gdiclient.Case) bool {
+		otherTemplate := template >= 0 && c.TemplateAcronym != "" && c.TemplateAcronym != templates[template].Acronym
+		return otherTemplate || slices.Contains(claimed, c.CaseID)
+	}), err
+}
+
+func (s *Service) openCase(ctx context.Context, seen *filing) error {
+	c, err := s.cfg.Citizens.Find(ctx, seen.CitizenID)
+	if err != nil {
+		return err
+	}
+	request := gdiclient.CaseRequest{CaseTemplateID: seen.CaseTemplateID, Reference: seen.CaseReference}
+	created, err := s.cfg.Gateway.CreateCase(ctx, seen.caller(), request, func() error {
+		var sentAt time.Time
+		err := s.changeTx(ctx, seen.ID, func(tx *store.Tx, f *filing) error {
+			if !f.sameCaseStep(seen) {
+				return errOvertaken
+			}
+			sentAt, f.CaseSentAt = f.now, new(f.now)
+			return requireNoCaseOpening(ctx, tx, c.IDs)
+		})
+		if err == nil {
+			seen.CaseSentAt = &sentAt
+		}
+		return err
+	})
+	if errors.Is(err, errOtherCaseOpening) {
+		return s.changeCase(ctx, seen, func(f *filing) { f.hold(setback{problem: problem{code: GDIWorking, message: err.Error()}}) })
+	} else if err != nil {
+		return s.caseSetback(ctx, seen, err, func(f *filing) { f.CaseSentAt = nil })
+	}
+	return s.change(ctx, seen.ID, func(f *filing) error {
+		if f.CaseID == "" {
+			abandoned := f.CaseStatus == Abandoned
+			if f.adopt(created.CaseID, created.CaseNumber); abandoned {
+				f.CaseStatus = Abandoned
+			}
+		}
+		return nil
+	})
+}
+
+// findOpenedCase adopts the case of an unanswered request, if exactly one can be it.
+func (s *Service) findOpenedCase(ctx context.Context, seen *filing) error {
+	cases, err := s.lookalikes(ctx, seen)
+	if err != nil {
+		return s.caseSetback(ctx, seen, err, nil)
+	}
+	before := strings.Split(*seen.CaseLookalikes, "\n")
+	cases = slices.DeleteFunc(cases, func(c gdiclient.Case) bool {
+		return slices.Contains(before, c.CaseID) || !c.SharedAt.IsZero() && c.SharedAt.Before(seen.CaseSentAt.Add(-clockSlack))
+	})
+	return s.changeCase(ctx, seen, func(f *filing) {
+		const lost = "GDI did not answer the request to open the case"
+		switch {
+		case len(cases) == 1:
+			f.adopt(cases[0].CaseID, cases[0].CaseNumber)
+		case len(cases) == 0 && f.now.Sub(*f.CaseSentAt) < caseAppearsWithin:
+			f.hold(setback{problem: problem{CaseUnconfirmed, lost + "; looking for it", f.ProblemCorrelationID}})
+		default:
+			f.escalate(problem{CaseUncertain, fmt.Sprintf("the document is signed, but %s, and %d new cases match it", lost, len(cases)), f.ProblemCorrelationID})
+		}
+	})
+}
+
+// adopt makes a case the filing's. It is known not to hold the document.
+func (f *filing) adopt(id, number string) {
+	f.CaseStatus, f.CaseID, f.CaseNumber, f.CaseSentAt, f.CaseChecked = CaseWaiting, gateway.ID(id), number, nil, true
+	f.proceed()
+}

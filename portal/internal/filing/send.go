@@ -1,0 +1,146 @@
+package filing
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// send submits the current attempt. Every send of one attempt has the same key,
+// citizen and bytes, so GDI takes them for one.
+func (s *Service) send(ctx context.Context, seen *filing) error {
+	number := seen.current().Number
+	sendable := func(f *filing) bool { return f.Status == Pending && f.current().Number == number }
+	instead := func(edit func(*filing)) error {
+		return s.change(ctx, seen.ID, func(f *filing) error {
+			if !sendable(f) {
+				return errOvertaken
+			}
+			edit(f)
+			return nil
+		})
+	}
+	if !seen.now.Before(seen.Deadline) {
+		return instead((*filing).expire)
+	}
+
+	c, err := s.cfg.Citizens.Find(ctx, seen.CitizenID)
+	if err != nil {
+		return err
+	}
+	seen.GDICitizen = cmp.Or(seen.GDICitizen, c.GDIRef())
+	switch {
+	case seen.GDICitizen == "" && c.Stranger:
+		return instead(func(f *filing) { f.refuse(problem{code: NotFoundAtGDI, message: "GDI does not know the citizen"}) })
+	case seen.GDICitizen == "", c.SyncStatus == citizen.SyncPending && !seen.anyLive():
+		return instead(func(f *filing) {
+			f.hold(setback{problem: problem{code: AwaitingRegistration, message: cmp.Or(c.SyncError, "waiting for the citizen to be registered at GDI")}})
+		})
+	}
+
+	body, closeBody, err := s.openBody(ctx, seen.ID)
+	if err != nil {
+		s.log.ErrorContext(ctx, "cannot read a filing's content", "filing_id", seen.ID, "error", err)
+		return instead(func(f *filing) {
+			f.hold(setback{problem: problem{code: ContentUnreadable, message: "its content cannot be read; replicas need a shared disk or PORTAL_BLOB_URL"}})
+		})
+	}
+	defer closeBody()
+
+	announced := false
+	accepted, err := s.cfg.Gateway.CreateDocument(ctx, seen.caller(), seen.current().key(), body, func() error {
+		announced = true
+		return s.change(ctx, seen.ID, func(f *filing) error {
+			if !sendable(f) || !f.now.Before(f.Deadline) || f.GDICitizen != "" && f.GDICitizen != seen.GDICitizen {
+				return errOvertaken
+			}
+			f.GDICitizen = seen.GDICitizen
+			f.current().Unanswered++
+			return nil
+		})
+	})
+	if err == nil {
+		return s.accepted(ctx, seen.ID, number, accepted)
+	}
+	b, ok := setbackOf(err)
+	if !ok {
+		return err
+	}
+	return s.change(ctx, seen.ID, func(f *filing) error {
+		if announced && !b.unanswered {
+			f.attempts[number-1].Unanswered--
+		}
+		if sendable(f) {
+			f.notAccepted(b)
+		}
+		return nil
+	})
+}
+
+func (f *filing) expire() {
+	message := "it could not be sent within 23 hours, after which GDI can no longer tell a repeat from a new document"
+	if f.ProblemMessage != "" {
+		message += "; last problem: " + f.ProblemMessage
+	}
+	f.escalate(problem{TooOld, message, f.ProblemCorrelationID})
+}
+
+func (f *filing) notAccepted(b setback) {
+	switch {
+	case !b.verdict:
+		f.hold(b)
+	case b.kind == gdiclient.KindKeyReused || b.kind == gdiclient.KindConflict:
+		f.current().Unanswered++ // GDI holds something under this key
+		b.code = KeyConflict
+		f.escalate(b.problem)
+	case b.kind == gdiclient.KindForbidden:
+		b.code = CitizenNotAllowed
+		f.refuse(b.problem)
+	case b.kind == gdiclient.KindNotFound:
+		b.code = NotFoundAtGDI
+		f.refuse(b.problem)
+	default:
+		b.code = ContentRefused
+		f.refuse(b.problem)
+	}
+}
+
+// accepted records GDI's 202. The callback may have come first: both lock the
+// signature's row, so whichever is second sees the other.
+func (s *Service) accepted(ctx context.Context, id string, number int, reply gdiclient.Accepted) error {
+	ctx, cancel := detached(ctx)
+	defer cancel()
+	documentID := gateway.ID(reply.DocumentID)
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		signature, err := lockSignature(ctx, tx, documentID)
+		if err != nil {
+			return err
+		}
+		signature.FilingID = &id
+		if err := saveSignature(ctx, tx, signature); err != nil {
+			return err
+		}
+		return s.changeIn(ctx, tx, id, func(f *filing) error {
+			a := f.attempts[number-1]
+			if a.DocumentID != "" {
+				if a.DocumentID != documentID {
+					s.log.ErrorContext(ctx, "GDI made two documents for one idempotency key", "filing_id", id, "kept", a.DocumentID, "other", documentID)
+				}
+				return nil
+			}
+			a.Status, a.Unanswered, a.DocumentID, a.SessionID = Queued, 0, documentID, reply.SessionID
+			a.ExpiresAt, a.PollAt = new(cmp.Or(reply.ExpiresAt, f.now.Add(30*time.Minute))), new(f.now.Add(pollDelay(0)))
+			if a == f.current() && (f.Status == Pending || f.Status == NeedsAttention) {
+				f.Status = Signing
+				f.proceed()
+			}
+			s.apply(f, signature)
+			return nil
+		})
+	})
+}

@@ -1,0 +1,130 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// The names of rows in gdi_waits.
+const (
+	waitAll      = "all"
+	waitCitizens = "citizens"
+	waitPeople   = "people"
+)
+
+// peopleGrace is how long after their Retry-After people are still waited for.
+const peopleGrace = 15 * time.Second
+
+// Busy means that GDI did nothing, because of its rate limit.
+type Busy struct {
+	// Until is when to ask again.
+	Until time.Time
+}
+
+func (*Busy) Error() string { return "GDI's request budget is spent for now" }
+
+// Ready reports whether a request by who would get a slot now.
+func (g *Gateway) Ready(ctx context.Context, who Caller) (bool, error) {
+	now := g.db.Now()
+	b, err := g.load(ctx, g.db, now)
+	return err == nil && !b.grantAt(now, claim{Caller: who}).After(now), err
+}
+
+// take secures the slots of a claim, or fails at once with a *Busy.
+func (g *Gateway) take(ctx context.Context, c claim) (taken []slot, err error) {
+	select {
+	case g.taking <- struct{}{}:
+		defer func() { <-g.taking }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	// Look before locking: turning a crowd away must not queue for the writer.
+	now := g.db.Now()
+	b, err := g.load(ctx, g.db, now)
+	if err != nil {
+		return nil, err
+	}
+	if !b.grantAt(now, c).After(now) {
+		err = g.db.Write(ctx, func(tx *store.Tx) (err error) {
+			taken = nil
+			if err := tx.Lock(ctx, "budget"); err != nil {
+				return err
+			}
+			now = g.db.Now() // not the transaction's: the lock may have taken a while
+			if b, err = g.load(ctx, tx, now); err != nil || b.grantAt(now, c).After(now) {
+				return err
+			}
+			for range 1 + c.extra {
+				taken = append(taken, slot{store.NewID(now), now, c.Lane, c.Citizen, c.citizensLimit > 0})
+			}
+			return insertSlots(ctx, tx, taken)
+		})
+		if err != nil || taken != nil {
+			return taken, err
+		}
+	}
+	return nil, g.turnAway(ctx, b, now, c)
+}
+
+func (g *Gateway) turnAway(ctx context.Context, b budget, now time.Time, c claim) error {
+	// The spread keeps a crowd from coming back for every slot that frees up.
+	until := later(b.grantAt(now, c), now.Add(2*time.Second+rand.N(8*time.Second)))
+	// Only a shortage that would turn anyone away makes the other lanes give way.
+	anyone := b.grantAt(now, claim{Caller: Caller{Lane: Person}})
+	if c.Lane == Person && anyone.After(now) && b.peopleWaitingUntil.Before(anyone.Add(peopleGrace*2/3)) {
+		if err := g.waitUntil(ctx, waitPeople, anyone.Add(peopleGrace)); err != nil {
+			return err
+		}
+	}
+	return &Busy{Until: until}
+}
+
+// settle records how the request in slot s ended, and returns its error as the
+// caller should see it. A failure to record is only logged: what GDI answered
+// matters more.
+func (g *Gateway) settle(ctx context.Context, s slot, callErr error) error {
+	gaveUp := errors.Is(ctx.Err(), context.Canceled)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+	defer cancel()
+	now := g.db.Now()
+	var err error
+	// GDI counted the request at some moment before its answer.
+	if latest := now.Add(time.Minute - window); latest.After(s.At) {
+		err = g.moveSlot(ctx, s, latest)
+	}
+	failure, _ := errors.AsType[*gdiclient.Error](callErr)
+	switch {
+	case failure != nil && failure.Kind == gdiclient.KindRateLimited:
+		name := waitAll
+		if s.CitizensWindow {
+			name = waitCitizens
+		}
+		until := now.Add(min(cmp.Or(failure.RetryAfter, time.Minute), time.Hour))
+		g.log.WarnContext(ctx, "GDI answered 429: GDI_RATE_LIMIT is above the key's limit, or something else uses the key",
+			"window", name, "until", until)
+		err = errors.Join(err, g.waitUntil(ctx, name, until))
+		callErr = &Busy{Until: until}
+	case failure == nil || Verdict(failure):
+		err = errors.Join(err, g.recordSuccess(ctx))
+	case !gaveUp:
+		g.log.WarnContext(ctx, "a request to GDI failed", "error", failure)
+		err = errors.Join(err, g.recordFailure(ctx, now, failure))
+	}
+	if err != nil {
+		g.log.ErrorContext(ctx, "could not record a request to GDI", "error", err)
+	}
+	return callErr
+}
+
+// release gives back a slot that went unused. If that fails, it expires.
+func (g *Gateway) release(ctx context.Context, s slot) {
+	if err := g.deleteSlot(ctx, s); err != nil && ctx.Err() == nil {
+		g.log.WarnContext(ctx, "could not give back a slot of the budget", "error", err)
+	}
+}

@@ -1,0 +1,147 @@
+package intake
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/store"
+	"github.com/gdi-portal/gdi-portal/webhook"
+)
+
+// stored is a pending callback, and what parsing made of it.
+type stored struct {
+	ID         string    `db:"id"`
+	Source     string    `db:"source"`
+	ReceivedAt time.Time `db:"received_at"`
+	Body       []byte    `db:"body"`
+
+	sha256     string
+	gdi        webhook.GDIEvent
+	notificado webhook.NotificadoEvent
+	verdict    verdict
+}
+
+// isPending is spelt so that both databases use callbacks_by_status.
+const isPending = `NOT kept AND status = 'pending'`
+
+func insertCallbacks(ctx context.Context, tx *store.Tx, callbacks []arrival) error {
+	rows := make([]store.Row, len(callbacks))
+	for i, c := range callbacks {
+		if c.body == nil {
+			c.body = []byte{}
+		}
+		rows[i] = store.Row{store.NewID(tx.Now()), c.source, tx.Now(), []byte(c.signature), c.body}
+	}
+	return tx.Insert(ctx, "callbacks (id, source, received_at, signature, body)", rows)
+}
+
+// pending returns the oldest pending callbacks that make a batch, and whether
+// it is full. Sizes are read first, since any one body may be 4 MiB.
+func (s *Service) pending(ctx context.Context) (callbacks []*stored, full bool, err error) {
+	var sizes []struct {
+		ID    string `db:"id"`
+		Bytes int    `db:"bytes"`
+	}
+	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes FROM callbacks WHERE `+isPending+` ORDER BY id LIMIT $1`, batchCallbacks)
+	if err != nil || len(sizes) == 0 {
+		return nil, false, err
+	}
+	n, bytes := 0, 0
+	for ; n < len(sizes) && bytes < batchBytes; n++ {
+		bytes += sizes[n].Bytes
+	}
+	err = s.db.Select(ctx, &callbacks, `
+		SELECT id, source, received_at, body FROM callbacks WHERE `+isPending+` AND id BETWEEN $1 AND $2 ORDER BY id LIMIT $3`,
+		sizes[0].ID, sizes[n-1].ID, n)
+	return callbacks, n == batchCallbacks || bytes >= batchBytes, err
+}
+
+// claim takes the lock that lets one replica apply at a time, and returns the
+// callbacks that no other has applied meanwhile.
+func claim(ctx context.Context, tx *store.Tx, callbacks []*stored) ([]*stored, error) {
+	if err := tx.Lock(ctx, "apply callbacks"); err != nil {
+		return nil, err
+	}
+	var ids []string
+	err := tx.Select(ctx, &ids, `SELECT id FROM callbacks WHERE `+isPending+` AND id BETWEEN $1 AND $2 ORDER BY id`,
+		callbacks[0].ID, callbacks[len(callbacks)-1].ID)
+	return slices.DeleteFunc(slices.Clone(callbacks), func(c *stored) bool {
+		_, still := slices.BinarySearch(ids, c.ID)
+		return !still
+	}), err
+}
+
+func mark(ctx context.Context, tx *store.Tx, v verdict, ids []string) error {
+	_, err := tx.Exec(ctx, `UPDATE callbacks SET status = $1, event = $2, error = $3, kept = $4 WHERE id IN ($5)`,
+		v.status, store.Null(v.event), store.Null(v.why), v.kept, ids)
+	return err
+}
+
+const selectCallbacks = `SELECT id, source, event, status, error, received_at FROM callbacks `
+
+func (s *Service) selectPage(ctx context.Context, status, before string, limit int) (callbacks []Callback, err error) {
+	filter := `($1 = '' OR status = $1)`
+	if status != "" && status != Applied {
+		filter = `NOT kept AND status = $1`
+	}
+	err = s.db.Select(ctx, &callbacks, selectCallbacks+`WHERE `+filter+` AND id < $2 ORDER BY id DESC LIMIT $3`, status, before, limit)
+	return callbacks, err
+}
+
+func requeue(ctx context.Context, tx *store.Tx, id string) (c Callback, err error) {
+	_, err = tx.Exec(ctx, `UPDATE callbacks SET status = 'pending', error = NULL WHERE id = $1 AND status <> 'applied'`, id)
+	if err != nil {
+		return c, err
+	}
+	err = tx.Get(ctx, &c, selectCallbacks+`WHERE id = $1`, id)
+	return c, err
+}
+
+// Prune deletes one batch of the callbacks received before a time that have
+// had their effect. Those behind a notice stay, and so do the invalid.
+func (s *Service) Prune(ctx context.Context, before time.Time) (more bool, err error) {
+	const batch = 1000
+	deleted, err := s.db.Exec(ctx, `
+		DELETE FROM callbacks WHERE id IN (
+			SELECT id FROM callbacks WHERE NOT kept AND status IN ('applied', 'duplicate', 'ignored') AND id < $1 LIMIT $2)`,
+		store.NewID(before), batch)
+	return deleted == batch, err
+}
+
+func (s *Service) count(ctx context.Context, status string) (n int, err error) {
+	err = s.db.Get(ctx, &n, `SELECT count(*) FROM callbacks WHERE NOT kept AND status = $1`, status)
+	return n, err
+}
+
+func addRefusal(ctx context.Context, tx *store.Tx, r Refusal) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO callback_refusals (source, cause, count, last_at) VALUES ($1, $2, $3, $4)
+		ON CONFLICT (source, cause) DO UPDATE SET count = callback_refusals.count + $3, last_at = $4`,
+		r.Source, r.Cause, r.Count, r.LastAt)
+	return err
+}
+
+func (s *Service) selectRefusals(ctx context.Context) (refusals []Refusal, err error) {
+	err = s.db.Select(ctx, &refusals, `SELECT source, cause, count, last_at FROM callback_refusals ORDER BY source, cause`)
+	return refusals, err
+}
+
+// beat moves the heartbeat to now and returns the one before, if any.
+func beat(ctx context.Context, tx *store.Tx) (last *time.Time, err error) {
+	if err := tx.GetLocked(ctx, &last, `SELECT at FROM intake_heartbeat`); err != nil {
+		return nil, err
+	}
+	_, err = tx.Exec(ctx, `UPDATE intake_heartbeat SET at = $1`, tx.Now())
+	return last, err
+}
+
+func insertGap(ctx context.Context, tx *store.Tx, g Gap) error {
+	_, err := tx.Exec(ctx, `INSERT INTO intake_gaps (began_at, ended_at) VALUES ($1, $2) ON CONFLICT DO NOTHING`, g.From, g.To)
+	return err
+}
+
+func (s *Service) selectGaps(ctx context.Context) (gaps []Gap, err error) {
+	err = s.db.Select(ctx, &gaps, `SELECT began_at, ended_at FROM intake_gaps ORDER BY began_at DESC LIMIT 50`)
+	return gaps, err
+}

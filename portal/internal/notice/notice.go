@@ -1,0 +1,146 @@
+// Package notice keeps the documents that GDI notified to citizens: one notice
+// for each citizen, case and document, with when it became available, was first
+// opened and was acknowledged.
+package notice
+
+import (
+	"context"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// Service reads and records notices.
+type Service struct {
+	db       *store.DB
+	ledger   *ledger.Ledger
+	citizens *citizen.Service
+}
+
+// New returns the service.
+func New(db *store.DB, ledger *ledger.Ledger, citizens *citizen.Service) *Service {
+	return &Service{db: db, ledger: ledger, citizens: citizens}
+}
+
+// Notice is one document notified to one citizen.
+type Notice struct {
+	ID string `db:"id" json:"id"`
+	// CitizenID is the portal's own ID of the identity that GDI notified.
+	CitizenID      string           `db:"citizen_id" json:"-"`
+	Citizen        citizen.Identity `db:"-" json:"citizen"`
+	Case           Case             `db:"case" json:"case"`
+	Document       Document         `db:"document" json:"document"`
+	AvailableAt    time.Time        `db:"available_at" json:"available_at" doc:"When GDI's callback was first stored. It is not the legal date of notification."`
+	OpenedAt       *time.Time       `db:"opened_at" json:"opened_at" doc:"The citizen's first request for the PDF: a hint, not proof of reading."`
+	AcknowledgedAt *time.Time       `db:"acknowledged_at" json:"acknowledged_at"`
+	AlertStatus    string           `db:"alert_status" json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
+}
+
+// Case is the case (expediente) that a notice belongs to.
+type Case struct {
+	ID        string `db:"id" json:"id"`
+	Number    string `db:"number" json:"number"`
+	Reference string `db:"reference" json:"reference"`
+}
+
+// Document is what was notified.
+type Document struct {
+	ID             string  `db:"id" json:"id"`
+	OfficialNumber *string `db:"official_number" json:"official_number"`
+	Name           string  `db:"name" json:"name"`
+}
+
+// Unread reports whether the citizen has neither opened nor acknowledged it.
+func (n Notice) Unread() bool { return n.OpenedAt == nil && n.AcknowledgedAt == nil }
+
+// Filter narrows the municipality's list. Zero fields let everything through.
+type Filter struct {
+	Since          time.Time
+	Opened         *bool
+	CaseNumber     string
+	OfficialNumber string
+}
+
+// Inbox returns a page of a citizen's notices, and how many of them all are unread.
+func (s *Service) Inbox(ctx context.Context, c citizen.Citizen, p page.Request) (list page.List[Notice], unread int, err error) {
+	if list, err = s.page(ctx, p, ownedBy(c)); err != nil {
+		return list, 0, err
+	}
+	unread, err = s.countUnread(ctx, c)
+	return list, unread, err
+}
+
+// List returns a page of the whole municipality's notices.
+func (s *Service) List(ctx context.Context, f Filter, p page.Request) (page.List[Notice], error) {
+	return s.page(ctx, p, matching(f))
+}
+
+func (s *Service) page(ctx context.Context, p page.Request, w where) (page.List[Notice], error) {
+	return page.Read(p, func(n Notice) string { return n.ID }, func(before string, limit int) ([]Notice, error) {
+		return s.find(ctx, w.and("id < ?", before), limit)
+	})
+}
+
+// Get returns a citizen's notice. Someone else's is fault.ErrNotFound.
+func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
+	return s.one(ctx, ownedBy(c).and("id = ?", gateway.ID(id)))
+}
+
+// OfDocument returns the notice, if there is one, that told a citizen of a document in a case.
+func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, caseID, documentID string) (Notice, error) {
+	return s.one(ctx, ownedBy(c).and("case_id = ?", gateway.ID(caseID)).and("document_id = ?", gateway.ID(documentID)))
+}
+
+func (s *Service) one(ctx context.Context, w where) (Notice, error) {
+	found, err := s.find(ctx, w, 1)
+	if err != nil {
+		return Notice{}, err
+	}
+	if len(found) == 0 {
+		return Notice{}, fault.ErrNotFound
+	}
+	return found[0], nil
+}
+
+// Acknowledge records that the citizen acknowledged receipt. Only the first time counts.
+func (s *Service) Acknowledge(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
+	n, err := s.Get(ctx, c, id)
+	if err != nil || n.AcknowledgedAt != nil {
+		return n, err
+	}
+	if err := s.stamp(ctx, n, "acknowledged_at", ledger.NoticeAcknowledged); err != nil {
+		return n, err
+	}
+	return s.Get(ctx, c, id)
+}
+
+// MarkOpened records that the citizen was given the PDF. Only the first time counts.
+func (s *Service) MarkOpened(ctx context.Context, n Notice) error {
+	if n.OpenedAt != nil {
+		return nil
+	}
+	return s.stamp(ctx, n, "opened_at", ledger.NoticeOpened)
+}
+
+func (s *Service) stamp(ctx context.Context, n Notice, column, eventType string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		first, err := setOnce(ctx, tx, n.ID, column)
+		if first {
+			s.ledger.Append(ctx, tx, ledger.Event{Type: eventType, Data: n.eventData()})
+		}
+		return err
+	})
+}
+
+func (n Notice) eventData() ledger.Data {
+	data := ledger.Data{NoticeID: n.ID, CitizenID: n.CitizenID, CaseID: n.Case.ID, DocumentID: n.Document.ID}
+	if n.Document.OfficialNumber != nil {
+		data.OfficialNumber = *n.Document.OfficialNumber
+	}
+	return data
+}
