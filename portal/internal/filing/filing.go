@@ -109,21 +109,22 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 
 // Filing is a filing as callers see it.
 type Filing struct {
-	ID                  string      `json:"id"`
-	CitizenID           string      `json:"citizen_id" doc:"The portal's own ID for the citizen, good as {c} in any route."`
-	DocumentTypeAcronym string      `json:"document_type_acronym"`
-	Reference           string      `json:"reference"`
-	CreatedAt           time.Time   `json:"created_at"`
-	Status              string      `json:"status" doc:"pending, signing, signed, refused, needs_attention or abandoned."`
-	Problem             *Problem    `json:"problem" doc:"Why it is held, was refused or needs attention. Not worded for citizens."`
-	DocumentID          *string     `json:"document_id" doc:"The signed document; until then, that of the current attempt."`
-	OfficialNumber      *string     `json:"official_number"`
-	Attempts            []Attempt   `json:"attempts" nullable:"false"`
-	Case                *FilingCase `json:"case"`
+	ID                  string    `json:"id"`
+	CitizenID           string    `json:"citizen_id" doc:"The portal's own ID for the citizen, good as {c} in any route."`
+	DocumentTypeAcronym string    `json:"document_type_acronym"`
+	Reference           string    `json:"reference"`
+	CreatedAt           time.Time `json:"created_at"`
+	Status              string    `json:"status" doc:"pending, signing, signed, refused, needs_attention or abandoned."`
+	Problem             *Problem  `json:"problem" doc:"Why it is held, was refused or needs attention. Not worded for citizens."`
+	DocumentID          *string   `json:"document_id" doc:"The signed document; until then, that of the current attempt."`
+	OfficialNumber      *string   `json:"official_number"`
+	Attempts            []Attempt `json:"attempts" nullable:"false"`
+	Case                *Case     `json:"case"`
 }
 
 // Problem says why a filing is not moving.
 type Problem struct {
+	_             struct{}   `nullable:"true"`
 	Code          string     `json:"code"`
 	Message       string     `json:"message"`
 	Since         time.Time  `json:"since"`
@@ -141,11 +142,12 @@ type Attempt struct {
 	FailureReason  *string `json:"failure_reason" doc:"GDI's code for its support. Never show it to a citizen."`
 }
 
-// FilingCase is the case that a filing's document goes to.
-type FilingCase struct { //nolint:revive // the name is also that of its OpenAPI schema, beside other cases
-	ID     *string `json:"id"`
-	Number *string `json:"number"`
-	Status string  `json:"status" doc:"opening, waiting, proposed, needs_attention or abandoned."`
+// Case is the case that a filing's document goes to.
+type Case struct {
+	_      struct{} `nullable:"true"`
+	ID     *string  `json:"id"`
+	Number *string  `json:"number"`
+	Status string   `json:"status" doc:"opening, waiting, proposed, needs_attention or abandoned."`
 }
 
 func (f *filing) view() Filing {
@@ -166,7 +168,7 @@ func (f *filing) view() Filing {
 		})
 	}
 	if f.CaseStatus != "" {
-		v.Case = &FilingCase{ID: store.Null(f.CaseID), Number: store.Null(f.CaseNumber), Status: f.CaseStatus}
+		v.Case = &Case{ID: store.Null(f.CaseID), Number: store.Null(f.CaseNumber), Status: f.CaseStatus}
 	}
 	return v
 }

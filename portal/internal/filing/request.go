@@ -82,7 +82,6 @@ func (*skipped) UnmarshalJSON([]byte) error { return nil }
 // parse reads and tidies a request, and checks it against GDI's limits. err is
 // for a body that is not a JSON object at all.
 func parse(body []byte) (r Request, bad badFields, err error) {
-	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
 	if !utf8.Valid(body) {
 		// Decoding would turn every accent into U+FFFD, in a document about to be signed.
 		return r, nil, &fault.Error{Status: http.StatusBadRequest, Message: "the body is not UTF-8"}

@@ -18,6 +18,7 @@ type Budget struct {
 
 // Failure is a request that GDI failed to serve.
 type Failure struct {
+	_             struct{}  `nullable:"true"`
 	At            time.Time `db:"at" json:"at"`
 	Ongoing       bool      `db:"ongoing" json:"ongoing" doc:"No request has succeeded since."`
 	Kind          string    `db:"kind" json:"kind"`

@@ -24,14 +24,16 @@ type Gap struct {
 
 // pulse is what this process knows of its own ability to receive.
 type pulse struct {
-	failed atomic.Bool // a callback could not be kept since the last heartbeat
-	last   time.Time   // the last heartbeat, by the monotonic clock
+	stopped atomic.Bool // the last heartbeat could not be written
+	failed  atomic.Bool // a callback could not be kept since the last heartbeat
+	last    time.Time   // the last heartbeat, by the monotonic clock
 }
 
 // heartbeat records that callbacks can be stored now and, if nobody has said so
 // for a while, the gap. It also stores the counts of refused signatures.
 func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 	if s.pulse.failed.Swap(false) {
+		s.pulse.stopped.Store(true)
 		return false, nil
 	}
 	refused := s.refusals.snapshot()
@@ -55,7 +57,7 @@ func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 		s.cfg.Ledger.Append(ctx, tx, ledger.Event{Type: ledger.IntakeGap, Data: ledger.Data{From: gap.From, To: gap.To}})
 		return insertGap(ctx, tx, *gap)
 	})
-	if err != nil {
+	if s.pulse.stopped.Store(err != nil); err != nil {
 		return false, err
 	}
 	s.pulse.last = time.Now()
@@ -67,4 +69,17 @@ func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 		s.log.WarnContext(ctx, "callbacks could not be received for a while", "from", gap.From, "to", gap.To)
 	}
 	return false, nil
+}
+
+// Ready reports whether a callback could be kept now: the database answers, and
+// took the last write. It returns when ctx ends, even if the driver does not.
+func (s *Service) Ready(ctx context.Context) bool {
+	answered := make(chan error, 1)
+	go func() { answered <- s.db.Get(ctx, new(int), `SELECT 1`) }()
+	select {
+	case err := <-answered:
+		return err == nil && !s.pulse.stopped.Load() && !s.pulse.failed.Load()
+	case <-ctx.Done():
+		return false
+	}
 }

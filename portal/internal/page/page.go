@@ -3,6 +3,7 @@
 package page
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/google/uuid"
@@ -12,6 +13,8 @@ import (
 
 // DefaultLimit is the size of a page unless the caller asks for another.
 const DefaultLimit = 50
+
+var errCursor = fault.InvalidField("cursor", "is not a next_cursor that this list gave")
 
 // Request asks for one page.
 type Request struct {
@@ -32,19 +35,39 @@ func Read[T any](r Request, id func(T) string, query func(before string, limit i
 	if cursor := strings.TrimSpace(r.Cursor); cursor != "" {
 		parsed, err := uuid.Parse(cursor)
 		if err != nil {
-			return List[T]{}, fault.InvalidField("cursor", "is not a next_cursor that this list gave")
+			return List[T]{}, errCursor
 		}
 		before = parsed.String()
 	}
-	if r.Limit <= 0 {
-		r.Limit = DefaultLimit
-	}
-	items, err := query(before, r.Limit+1)
+	items, err := query(before, r.limit()+1)
 	if err != nil {
 		return List[T]{}, err
 	}
-	if len(items) <= r.Limit {
-		return List[T]{Items: append([]T{}, items...)}, nil
+	return first(r, items, id), nil
+}
+
+// Cut returns the requested page of a list that is at hand whole, in any order.
+func Cut[T any](r Request, items []T, id func(T) string) (List[T], error) {
+	if cursor := strings.TrimSpace(r.Cursor); cursor != "" {
+		i := slices.IndexFunc(items, func(item T) bool { return id(item) == cursor })
+		if i < 0 {
+			return List[T]{}, errCursor
+		}
+		items = items[i+1:]
 	}
-	return List[T]{Items: items[:r.Limit], NextCursor: new(id(items[r.Limit-1]))}, nil
+	return first(r, items, id), nil
+}
+
+func (r Request) limit() int {
+	if r.Limit <= 0 {
+		return DefaultLimit
+	}
+	return r.Limit
+}
+
+func first[T any](r Request, items []T, id func(T) string) List[T] {
+	if len(items) <= r.limit() {
+		return List[T]{Items: append([]T{}, items...)}
+	}
+	return List[T]{Items: items[:r.limit()], NextCursor: new(id(items[r.limit()-1]))}
 }

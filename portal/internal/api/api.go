@@ -1,0 +1,164 @@
+// Package api is the portal as JSON over HTTP: the routes for the
+// municipality's backend and its operator, and those that take callbacks.
+// It holds no rules; each handler is one call into the package that does.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/status"
+)
+
+// Prefix is where the API is mounted.
+const Prefix = "/api/v1"
+
+// Services are what the routes call.
+type Services struct {
+	Log *slog.Logger
+	// PortalURL is where the public reaches the portal, with no final slash.
+	PortalURL string
+	// With no AdminToken, the admin routes do not exist.
+	APIToken, AdminToken string
+
+	Citizens  *citizen.Service
+	Downloads *download.Service
+	Filings   *filing.Service
+	Gateway   *gateway.Gateway
+	Intake    *intake.Service
+	Ledger    *ledger.Ledger
+	Mailings  *mailing.Service
+	Notices   *notice.Service
+	Relay     *relay.Service
+	Status    *status.Reader
+}
+
+// Handler returns the API, to mount at Prefix.
+func (s *Services) Handler() http.Handler {
+	router := chi.NewRouter()
+	router.Use(jsonBody)
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) { s.writeProblem(w, r, fault.ErrNotFound) })
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		s.writeProblem(w, r, &fault.Error{Status: http.StatusMethodNotAllowed, Message: "this route does not take " + r.Method})
+	})
+
+	config := huma.DefaultConfig("gdi-portal", ledger.APIVersion)
+	config.Info.Description = "Notices, PDFs and filings of a municipality's citizens, through GDI. Lists of states, codes and event types are open."
+	config.Servers = []*huma.Server{{URL: s.PortalURL + Prefix}}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"api":   {Type: "http", Scheme: "bearer", Description: "PORTAL_API_TOKEN"},
+		"admin": {Type: "http", Scheme: "bearer", Description: "PORTAL_ADMIN_TOKEN"},
+	}
+	// The docs page loads scripts from another host, and $schema links are noise in a reply.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	root := humachi.New(router, config)
+
+	api := s.group(root, "", "api", s.APIToken)
+	s.noticeRoutes(api)
+	s.filingRoutes(api)
+	s.pdfRoutes(api)
+	s.citizenRoutes(api)
+	s.catalogRoutes(api)
+	s.mailingRoutes(api)
+	s.eventRoutes(api)
+	if s.AdminToken != "" {
+		admin := s.group(root, "/admin", "admin", s.AdminToken)
+		s.adminRoutes(admin)
+		s.endpointRoutes(admin)
+	}
+	return router
+}
+
+// group is the routes under one prefix that take one token.
+type group struct {
+	huma.API
+	services *Services
+}
+
+func (s *Services) group(root huma.API, prefix, scheme, token string) group {
+	g := huma.NewGroup(root, prefix)
+	g.UseSimpleModifier(func(op *huma.Operation) { op.Security = []map[string][]string{{scheme: {}}} })
+	g.UseMiddleware(func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humachi.Unwrap(ctx)
+		s.RequireToken(token, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { next(ctx) })).ServeHTTP(w, r)
+	})
+	return group{g, s}
+}
+
+// reply is a response that is only a JSON body.
+type reply[T any] struct{ Body T }
+
+// route declares an operation, given as "METHOD /path", that answers with JSON.
+// options may change the rest, such as the status.
+func route[I, O any](g group, id, pattern, summary string, handle func(context.Context, *I) (O, error), options ...func(*huma.Operation)) {
+	rawRoute(g, id, pattern, summary, func(ctx context.Context, in *I) (*reply[O], error) {
+		body, err := handle(ctx, in)
+		return &reply[O]{body}, err
+	}, options...)
+}
+
+// rawRoute is route for a handler that shapes its whole response, as huma has it.
+func rawRoute[I, O any](g group, id, pattern, summary string, handle func(context.Context, *I) (*O, error), options ...func(*huma.Operation)) {
+	method, path, _ := strings.Cut(pattern, " ")
+	op := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary}
+	for _, option := range options {
+		option(&op)
+	}
+	huma.Register(g.API, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			problem, header := g.services.problem(ctx, err)
+			return nil, huma.ErrorWithHeaders(problem, header)
+		}
+		return out, nil
+	})
+}
+
+func withStatus(code int) func(*huma.Operation) {
+	return func(op *huma.Operation) { op.DefaultStatus = code }
+}
+
+var qualifiedName = regexp.MustCompile(`(?:[\w.-]+/)*(\w+)\.(\w+)`)
+
+// schemaName puts the package in a type's name where that tells it from others,
+// as in NoticeCase and FilingCase.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Name() == "" {
+		return huma.DefaultSchemaNamer(t, hint)
+	}
+	var name strings.Builder
+	for _, match := range qualifiedName.FindAllStringSubmatch(t.String(), -1) {
+		parts := match[1:]
+		if pkg := parts[0]; pkg == "gdiclient" {
+			parts[0] = "GDI"
+		} else if pkg == "api" || pkg == "page" || pkg == "huma" || strings.HasPrefix(strings.ToLower(parts[1]), pkg) {
+			parts = parts[1:]
+		}
+		for _, part := range parts {
+			name.WriteString(strings.ToUpper(part[:1]) + part[1:])
+		}
+	}
+	return name.String()
+}

@@ -1,0 +1,69 @@
+// Package status gathers how the portal stands, for the API, the console and
+// the metrics alike. All of it comes from the database, so any replica answers
+// for all.
+package status
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+)
+
+// Reader is what a report is read from.
+type Reader struct {
+	Intake   *intake.Service
+	Gateway  *gateway.Gateway
+	Citizens *citizen.Service
+	Filings  *filing.Service
+	PDFs     *pdf.Service
+	Relay    *relay.Service
+	Ledger   *ledger.Ledger
+}
+
+// Report is how the portal stands.
+type Report struct {
+	Backlogs          Backlogs         `json:"backlogs"`
+	Budget            gateway.Budget   `json:"budget"`
+	LastGDIFailure    *gateway.Failure `json:"last_gdi_failure"`
+	Filings           filing.Counts    `json:"filings"`
+	Deliveries        relay.Backlog    `json:"deliveries"`
+	LastCallbackAt    *time.Time       `json:"last_callback_at"`
+	InvalidCallbacks  int              `json:"invalid_callbacks" doc:"Signed but not understood. Each may be a notice that nobody has been shown."`
+	RefusedSignatures []intake.Refusal `json:"refused_signatures" nullable:"false"`
+	Gaps              []intake.Gap     `json:"gaps" nullable:"false" doc:"The latest 50 times in which no callback could be received, newest first."`
+	LedgerHead        ledger.Head      `json:"ledger_head"`
+}
+
+// Backlogs count the work that is waiting.
+type Backlogs struct {
+	Callbacks int   `json:"callbacks" doc:"Kept, and yet to be applied."`
+	Citizens  int   `json:"citizens" doc:"Of whom GDI has yet to be told or asked."`
+	Archive   int64 `json:"archive" doc:"PDFs yet to be copied; during a burst, an upper bound."`
+}
+
+// Read returns the report. Its cost follows the work waiting, not what is stored.
+func (r *Reader) Read(ctx context.Context) (report Report, err error) {
+	var receiving intake.Status
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() (err error) { receiving, err = r.Intake.Status(ctx); return })
+	group.Go(func() (err error) { report.Budget, report.LastGDIFailure, err = r.Gateway.Status(ctx); return })
+	group.Go(func() (err error) { report.Backlogs.Citizens, err = r.Citizens.Backlog(ctx); return })
+	group.Go(func() (err error) { report.Backlogs.Archive, err = r.PDFs.Backlog(ctx); return })
+	group.Go(func() (err error) { report.Filings, err = r.Filings.Counts(ctx); return })
+	group.Go(func() (err error) { report.Deliveries, err = r.Relay.Status(ctx); return })
+	group.Go(func() (err error) { report.LedgerHead, err = r.Ledger.Head(ctx); return })
+	err = group.Wait()
+	report.Backlogs.Callbacks, report.InvalidCallbacks, report.LastCallbackAt = receiving.Pending, receiving.Invalid, receiving.LastCallbackAt
+	report.RefusedSignatures = append([]intake.Refusal{}, receiving.Refusals...)
+	report.Gaps = append([]intake.Gap{}, receiving.Gaps...)
+	return report, err
+}

@@ -1,0 +1,160 @@
+// Package portal is the whole of gdi-portal, to run or to embed: [Open] it,
+// serve its [Portal.Handler], and [Portal.Run] its background work.
+package portal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gdi-portal/gdi-portal/migrations"
+	"github.com/gdi-portal/gdi-portal/portal/internal/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/jobs"
+	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/status"
+	"github.com/gdi-portal/gdi-portal/store"
+	"github.com/gdi-portal/gdi-portal/webhook"
+)
+
+// Portal is one replica.
+type Portal struct {
+	cfg     Config
+	log     *slog.Logger
+	db      *store.DB
+	blobs   *blob.Store
+	jobs    *jobs.Runner
+	handler http.Handler
+	closers []func() error
+
+	ledger    *ledger.Ledger
+	gateway   *gateway.Gateway
+	citizens  *citizen.Service
+	pdfs      *pdf.Service
+	notices   *notice.Service
+	filings   *filing.Service
+	mailings  *mailing.Service
+	downloads *download.Service
+	intake    *intake.Service
+	relay     *relay.Service
+	status    *status.Reader
+}
+
+// Open checks cfg, opens and migrates the database, and readies the portal. It
+// does not need GDI to be up. The caller must Close it.
+func Open(ctx context.Context, cfg Config) (*Portal, error) {
+	cfg, err := cfg.resolved()
+	if err != nil {
+		return nil, err
+	}
+	p := &Portal{cfg: cfg, log: cfg.Logger}
+	if err = p.openStorage(ctx); err == nil {
+		err = p.wire()
+	}
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+// Handler serves callbacks, the API and the pages.
+func (p *Portal) Handler() http.Handler { return p.handler }
+
+// Run does the background work until ctx ends, and returns nil once it has
+// stopped. Without it callbacks are kept but not applied, and nothing is filed.
+func (p *Portal) Run(ctx context.Context) error { return p.jobs.Run(ctx) }
+
+// Close releases the database. Call it after Run and all requests have ended.
+func (p *Portal) Close() (err error) {
+	for _, closer := range slices.Backward(p.closers) {
+		err = errors.Join(err, closer())
+	}
+	p.closers = nil
+	return err
+}
+
+func (p *Portal) openStorage(ctx context.Context) (err error) {
+	cfg := p.cfg
+	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
+		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
+	}
+	if cfg.DatabaseURL == "" {
+		lock := flock.New(filepath.Join(cfg.DataDir, "serve.lock"))
+		if locked, err := lock.TryLock(); err != nil {
+			return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
+		} else if !locked {
+			return fmt.Errorf("another gdi-portal is already serving %s; SQLite takes one process, and replicas need DATABASE_URL", cfg.DataDir)
+		}
+		p.closers = append(p.closers, lock.Unlock)
+	}
+	if p.db, err = store.Open(ctx, store.Config{URL: cfg.DatabaseURL, Dir: cfg.DataDir, Now: cfg.Now}); err != nil {
+		return err
+	}
+	p.closers = append(p.closers, p.db.Close)
+	if err := migrations.Up(ctx, p.db); err != nil {
+		return err
+	}
+	if p.blobs, err = blob.Open(ctx, cfg.BlobURL, filepath.Join(cfg.DataDir, blobDir)); err != nil {
+		return err
+	}
+	p.closers = append(p.closers, p.blobs.Close)
+	return nil
+}
+
+// blobDir holds PDFs and large filings, inside the data directory.
+const blobDir = "blobs"
+
+// wire builds each package on those below it.
+func (p *Portal) wire() (err error) {
+	cfg, db, log := p.cfg, p.db, p.log
+	signedPath, err := webhook.CallbackPath(cfg.GDICallbackURL)
+	if err != nil {
+		return fmt.Errorf("GDI_CALLBACK_URL: %w", err)
+	}
+	if p.gateway, err = gateway.New(db, log, cfg.GDIURL, cfg.GDIAPIKey, cfg.GDIRateLimit); err != nil {
+		return err
+	}
+	p.jobs = jobs.New(db, log)
+	p.ledger = ledger.New(db, cfg.URL+api.Prefix)
+	p.citizens = citizen.New(db, p.gateway, p.jobs, log)
+	p.notices = notice.New(db, p.ledger, p.citizens)
+	p.mailings = mailing.New(db, p.ledger, log)
+	p.filings = filing.New(db, p.jobs, log, filing.Config{
+		Resubmits: cfg.Resubmits, SpoolDir: cfg.DataDir,
+		Ledger: p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs,
+	})
+	p.intake = intake.New(db, p.jobs, log, intake.Config{
+		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,
+		Ledger: p.ledger, Gateway: p.gateway, Notices: p.notices, Filings: p.filings, Mailings: p.mailings,
+	})
+	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs})
+	p.downloads = download.New(db, log, download.Config{
+		PortalURL: cfg.URL, Secret: cfg.APIToken,
+		Citizens: p.citizens, Notices: p.notices, Filings: p.filings, PDFs: p.pdfs,
+	})
+	p.relay = relay.New(db, p.ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
+	p.status = &status.Reader{
+		Intake: p.intake, Gateway: p.gateway, Citizens: p.citizens, Filings: p.filings, PDFs: p.pdfs, Relay: p.relay, Ledger: p.ledger,
+	}
+	if err := p.wireAlerts(); err != nil {
+		return err
+	}
+	p.handler, err = p.routes(signedPath)
+	return err
+}

@@ -1,0 +1,105 @@
+package portal
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+)
+
+const gdiCallbackRoute = "/webhooks/gdi"
+
+// routes returns the handler of everything. signedPath is that of the callback
+// URL in GDI's BackOffice.
+func (p *Portal) routes(signedPath string) (http.Handler, error) {
+	services := &api.Services{
+		Log: p.log, PortalURL: p.cfg.URL, APIToken: p.cfg.APIToken, AdminToken: p.cfg.AdminToken,
+		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Gateway: p.gateway, Intake: p.intake,
+		Ledger: p.ledger, Mailings: p.mailings, Notices: p.notices, Relay: p.relay, Status: p.status,
+	}
+	router := chi.NewRouter()
+	p.wireOperations(router, services)
+	router.Post(gdiCallbackRoute, services.Callbacks(intake.GDI))
+	if p.cfg.NotificadoWebhookSecret != "" {
+		router.Post("/webhooks/notificado", services.Callbacks(intake.Notificado))
+	}
+	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	router.Get("/readyz", p.ready)
+	router.Mount(api.Prefix, services.Handler())
+
+	public, err := url.Parse(p.cfg.URL)
+	if err != nil {
+		return nil, fmt.Errorf("PORTAL_URL: %w", err)
+	}
+	callbackPath, err := url.PathUnescape(signedPath)
+	if err != nil {
+		return nil, fmt.Errorf("GDI_CALLBACK_URL: %w", err)
+	}
+	return &front{router: router, base: public.Path, callbackPath: callbackPath}, nil
+}
+
+// ready says whether callbacks can be kept. GDI's own state does not count:
+// the portal is at its most useful while GDI is down.
+func (p *Portal) ready(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
+	defer cancel()
+	w.Header().Set("Cache-Control", "no-store")
+	if !p.intake.Ready(ctx) {
+		http.Error(w, "the database cannot be written", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
+}
+
+// front finds the route that a request means, wherever the portal is mounted
+// and whatever a proxy did to the path.
+type front struct {
+	router       *chi.Mux
+	base         string // the path of PORTAL_URL
+	callbackPath string
+}
+
+func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	if path := f.routePath(r.Method, r.URL); path != r.URL.EscapedPath() {
+		u, err := url.ParseRequestURI(path)
+		if err != nil {
+			http.NotFound(w, r)
+			return
+		}
+		u.RawQuery = r.URL.RawQuery
+		r = r.WithContext(r.Context())
+		r.URL = u
+	}
+	f.router.ServeHTTP(w, r)
+}
+
+// routePath returns the escaped path without the base and without a final slash.
+func (f *front) routePath(method string, u *url.URL) string {
+	tidy := func(path string) string { return "/" + strings.Trim(path, "/") }
+	if method == http.MethodPost {
+		if path, want := tidy(u.Path), tidy(f.callbackPath); path == want || tidy(f.base+path) == want {
+			return gdiCallbackRoute
+		}
+	}
+	path := u.EscapedPath()
+	rest, under := strings.CutPrefix(path, (&url.URL{Path: f.base}).EscapedPath())
+	if f.base == "" || !under || rest != "" && rest[0] != '/' {
+		return tidy(path)
+	}
+	// The base may be spelt like a route, as /tramites is, and a proxy may have
+	// stripped it already. Then the reading that names a route is the one meant.
+	known := func(path string) bool { return f.router.Match(chi.NewRouteContext(), method, tidy(path)) }
+	if known(path) && (rest == "" || !known(rest)) {
+		return tidy(path)
+	}
+	return tidy(rest)
+}
