@@ -1,3 +1,16 @@
 package api
 
-func (s *Services) mailingRoutes(group) {}
+import (
+	"context"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
+)
+
+type mailingPath struct {
+	ID string `path:"notificationId" doc:"Notificado's ID, which is an event's mailing_id."`
+}
+
+func (s *Services) mailingRoutes(api group) {
+	route(api, "get-mailing", "GET /mailings/{notificationId}", "Get each recipient's timeline of a certified e-mail",
+		func(ctx context.Context, in *mailingPath) (mailing.Mailing, error) { return s.Mailings.Get(ctx, in.ID) })
+}

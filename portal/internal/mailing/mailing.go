@@ -21,21 +21,21 @@ import (
 
 // Mailing is what Notificado calls a notification.
 type Mailing struct {
-	ID         string         `json:"id" doc:"Notificado's notificationId."`
-	Recipients []Recipient    `json:"recipients" nullable:"false" doc:"In the order of their first events."`
-	Events     []MailingEvent `json:"events" nullable:"false" doc:"Events that name no recipient, by seq."`
-	Warnings   []string       `json:"warnings,omitempty" doc:"Where a prev_hash is not the hash of the event numbered just before."`
+	ID         string      `json:"id" doc:"Notificado's notificationId."`
+	Recipients []Recipient `json:"recipients" nullable:"false" doc:"In the order of their first events."`
+	Events     []Event     `json:"events" nullable:"false" doc:"Events that name no recipient, by seq."`
+	Warnings   []string    `json:"warnings,omitempty" doc:"Where a prev_hash is not the hash of the event numbered just before."`
 }
 
 // Recipient is one addressee's timeline.
 type Recipient struct {
-	ID     string         `json:"id"`
-	Status *string        `json:"status" doc:"The strongest fact so far: sent, failed, delivered, bounced, downloaded, replied or acknowledged. Null until there is one."`
-	Events []MailingEvent `json:"events" nullable:"false" doc:"By seq."`
+	ID     string  `json:"id"`
+	Status *string `json:"status" doc:"The strongest fact so far: sent, failed, delivered, bounced, downloaded, replied or acknowledged. Null until there is one."`
+	Events []Event `json:"events" nullable:"false" doc:"By seq."`
 }
 
-// MailingEvent is one of Notificado's events.
-type MailingEvent struct { //nolint:revive // names a schema of the API, where Event is the ledger's
+// Event is one of Notificado's events.
+type Event struct {
 	ID         string     `db:"id" json:"id"`
 	Type       string     `db:"type" json:"type"`
 	Seq        int64      `db:"seq" json:"seq" doc:"Its place in Notificado's chain. Gaps are normal."`
@@ -93,7 +93,7 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, event webhook.Notific
 // Get returns a mailing by Notificado's notificationId, or fault.ErrNotFound
 // if no event has named it.
 func (s *Service) Get(ctx context.Context, id string) (Mailing, error) {
-	m := Mailing{ID: strings.TrimSpace(id), Recipients: []Recipient{}, Events: []MailingEvent{}}
+	m := Mailing{ID: strings.TrimSpace(id), Recipients: []Recipient{}, Events: []Event{}}
 	rows, err := eventsOf(ctx, s.db, m.ID)
 	if err != nil {
 		return Mailing{}, err
@@ -107,7 +107,7 @@ func (s *Service) Get(ctx context.Context, id string) (Mailing, error) {
 			m.Warnings = append(m.Warnings, fmt.Sprintf("the prev_hash of seq %d is not the hash of seq %d", r.Seq, r.Seq-1))
 		}
 		if r.RecipientID == "" {
-			m.Events = append(m.Events, r.MailingEvent)
+			m.Events = append(m.Events, r.Event)
 			continue
 		}
 		i, seen := position[r.RecipientID]
@@ -116,7 +116,7 @@ func (s *Service) Get(ctx context.Context, id string) (Mailing, error) {
 			position[r.RecipientID] = i
 			m.Recipients = append(m.Recipients, Recipient{ID: r.RecipientID})
 		}
-		m.Recipients[i].Events = append(m.Recipients[i].Events, r.MailingEvent)
+		m.Recipients[i].Events = append(m.Recipients[i].Events, r.Event)
 	}
 	for i, r := range m.Recipients {
 		m.Recipients[i].Status = status(r.Events)
@@ -124,9 +124,9 @@ func (s *Service) Get(ctx context.Context, id string) (Mailing, error) {
 	return m, nil
 }
 
-func status(events []MailingEvent) *string {
+func status(events []Event) *string {
 	for _, fact := range slices.Backward(facts) {
-		if slices.ContainsFunc(events, func(e MailingEvent) bool { return e.Type == fact && !e.Indicio }) {
+		if slices.ContainsFunc(events, func(e Event) bool { return e.Type == fact && !e.Indicio }) {
 			_, name, _ := strings.Cut(fact, ".")
 			return &name
 		}

@@ -89,7 +89,7 @@ func TestEveryOrderGivesTheSameTimeline(t *testing.T) {
 			var arrivals []webhook.NotificadoEvent
 			for i, k := range order {
 				e := event(id, "rcp-1", types[i], seqs[i])
-				want.Events = append(want.Events, MailingEvent{
+				want.Events = append(want.Events, Event{
 					e.ID, e.Type, seqs[i], &e.OccurredAt, e.Type == webhook.NotificadoOpened, e.Evidence.Hash, e.Evidence.PrevHash,
 				})
 				arrivals = append(arrivals, event(id, "rcp-1", types[k], seqs[k]))
@@ -98,7 +98,7 @@ func TestEveryOrderGivesTheSameTimeline(t *testing.T) {
 			if applied := apply(t, s, arrivals...); applied != len(types) {
 				t.Fatalf("order %v: %d events were applied", order, applied)
 			}
-			if diff := cmp.Diff(Mailing{ID: id, Recipients: []Recipient{want}, Events: []MailingEvent{}}, get(t, s, id)); diff != "" {
+			if diff := cmp.Diff(Mailing{ID: id, Recipients: []Recipient{want}, Events: []Event{}}, get(t, s, id)); diff != "" {
 				t.Fatalf("order %v (-want +got):\n%s", order, diff)
 			}
 		}
@@ -114,7 +114,7 @@ func TestStatusIsTheStrongestFact(t *testing.T) {
 		"notification.sent", "delivery.failed", "delivery.delivered", "delivery.bounced",
 		"recipient.downloaded", "recipient.replied", "recipient.acknowledged",
 	}
-	events := []MailingEvent{
+	events := []Event{
 		{Type: "recipient.opened", Indicio: true}, {Type: "delivery.complained"}, {Type: "constancia.issued"},
 		{Type: "recipient.downloaded", Indicio: true},
 	}
@@ -122,7 +122,7 @@ func TestStatusIsTheStrongestFact(t *testing.T) {
 		t.Errorf("hints and remarks alone give %q", *got)
 	}
 	for _, fact := range ascending {
-		events = slices.Insert(events, 0, MailingEvent{Type: fact})
+		events = slices.Insert(events, 0, Event{Type: fact})
 		if got := status(events); got == nil || !strings.HasSuffix(fact, "."+*got) {
 			t.Errorf("after %s the status is %v", fact, got)
 		}

@@ -9,7 +9,7 @@ import (
 )
 
 type eventRow struct {
-	MailingEvent
+	Event
 	RecipientID string `db:"recipient_id"`
 	Unchained   bool   `db:"unchained"`
 }
