@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"strings"
@@ -233,6 +234,27 @@ func TestPendingDeliveriesOutliveARestartAndFollowANewURL(t *testing.T) {
 		newFixture(t, cfg, old, moved).run().pass(time.Minute)
 		moved.expect(t, 1, 3)
 	})
+}
+
+func TestRequestCutShortByAStopCostsNoAttempt(t *testing.T) {
+	t.Parallel()
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	r := newReceiver(t, func(_ http.ResponseWriter, r *http.Request) {
+		stop()
+		<-r.Context().Done()
+	})
+	f := newFixture(t, dbtest.SQLite(t), r)
+	e := f.create(r.URL)
+	f.emit(ledger.NoticeAvailable, 1)
+	_, err := f.follow(ctx)
+	f.check(err)
+	if _, err := f.step(ctx, e.ID); !errors.Is(err, context.Canceled) {
+		t.Errorf("the step ended with %v", err)
+	}
+	if d := f.deliveries(e.ID, Pending)[0]; len(d.Attempts) > 0 || f.endpoint(e.ID).Failures > 0 {
+		t.Errorf("the endpoint was blamed: %+v", d)
+	}
 }
 
 func TestDeleteStopsAndErases(t *testing.T) {
