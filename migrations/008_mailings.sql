@@ -14,4 +14,4 @@ CREATE TABLE mailing_events (
     prev_hash    text NOT NULL
 );
 CREATE INDEX mailing_events_by_mailing ON mailing_events (mailing_id, seq);
-CREATE INDEX mailing_events_by_seq ON mailing_events (seq);
+CREATE INDEX mailing_events_by_seq ON mailing_events (org_id, seq);

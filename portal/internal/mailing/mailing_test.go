@@ -93,6 +93,7 @@ func TestEveryOrderGivesTheSameTimeline(t *testing.T) {
 					e.ID, e.Type, seqs[i], &e.OccurredAt, e.Type == webhook.NotificadoOpened, e.Evidence.Hash, e.Evidence.PrevHash,
 				})
 				arrivals = append(arrivals, event(id, "rcp-1", types[k], seqs[k]))
+				arrivals[i].OrgID = id // each order has a chain of its own
 			}
 			arrivals = slices.Insert(arrivals, n%len(order), arrivals[n/len(order)%len(order)])
 			if applied := apply(t, s, arrivals...); applied != len(types) {
