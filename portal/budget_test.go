@@ -126,7 +126,7 @@ func TestOneCitizenCannotTakeTheWholeBudget(t *testing.T) {
 		equal(t, "others turned away", len(w.crowd(w.notifyMany(make([]gditest.Citizen, 20)))), 0)
 		w.file(w.citizen().ID, plainFiling).reaches("signed")
 		budget := w.report().Budget
-		equal(t, "budget", []int{budget.Limit, budget.People, budget.Filings}, []int{60, 41, 1}) // one of them for the catalogue
+		equal(t, "budget", []int{budget.Limit, budget.People, budget.Filings}, []int{60, 40, 1})
 	}, withRateLimit(60))
 }
 

@@ -1,6 +1,8 @@
 package portal
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -122,8 +124,10 @@ func TestCasesAndTheCatalogueComeFromGDIThroughACache(t *testing.T) {
 		w.advance(time.Minute)
 		w.api("GET", cases+"/"+older.Case.ID, "").want(404)
 
+		types := items[gdiclient.DocumentType](w, "/catalog/document-types")
+		form := types[slices.IndexFunc(types, func(t gdiclient.DocumentType) bool { return t.HasFields })]
 		catalogue := func() (all string) {
-			for _, path := range []string{"document-types", "document-types/2/fields", "case-templates"} {
+			for _, path := range []string{"document-types", fmt.Sprintf("document-types/%d/fields", form.ID), "case-templates"} {
 				all += string(w.api("GET", "/catalog/"+path, "").want(200).Body)
 			}
 			return all

@@ -87,6 +87,9 @@ func (r *Runner) Run(ctx context.Context) error {
 		return fmt.Errorf("set up jobs: %w", err)
 	}
 	if err := client.Start(ctx); err != nil {
+		if ctx.Err() != nil {
+			return nil //nolint:nilerr // stopped while starting
+		}
 		return fmt.Errorf("start jobs: %w", err)
 	}
 	var loops sync.WaitGroup
