@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - intrange
@@ -23,6 +24,56 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
+    # Imports point one way. Each rule names a layer, and who may not import it.
+    depguard:
+      rules:
+        gateway:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/gateway
+        citizen:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/citizen
+        pdf:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/pdf
+        records:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/filing
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/notice
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/mailing
+        work:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf,filing,notice,mailing}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/intake
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/alert
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/relay
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/auth
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/download
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/receipt
+        status:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf,filing,notice,mailing,intake,alert,relay,auth,download,receipt}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/status
+        faces:
+          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf,filing,notice,mailing,intake,alert,relay,auth,download,receipt,status}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/api
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/web
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/metrics
+        libraries:
+          files: ["**/{gdiclient,store,migrations}/**", "!$test"]
+          deny:
+            - pkg: github.com/gdi-portal/gdi-portal/portal
+        webhook:
+          files: ["**/webhook/**", "!$test"]
+          allow: [$gostd]
+        gdiclient:
+          files: ["**/gdiclient/*.go", "!$test"]
+          allow: [$gostd, github.com/hashicorp/go-retryablehttp, github.com/google/uuid]
     nolintlint:
       require-explanation: true
       require-specific: true

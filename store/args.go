@@ -1,9 +1,12 @@
 package store
 
 import (
+	"encoding/json"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/lib/pq"
 )
 
 // Text returns s as it is stored: NUL, which PostgreSQL refuses, is dropped,
@@ -38,28 +41,33 @@ func argument(value any) any {
 	return value
 }
 
-// bind prepares a query's arguments. The first element of a []string takes the
-// slice's own placeholder and the rest get new ones at the end, so no other
-// placeholder moves. An empty slice is NULL, which is in no list.
-func bind(query string, given []any) (string, []any) {
+// bind prepares a query's arguments. A list of one stands as it is, so that an
+// index can give its rows in order, and an empty one is NULL, which is in no
+// list. A longer one goes as a single value, whatever its length.
+func (db *DB) bind(query string, given []any) (string, []any) {
 	args := make([]any, len(given))
 	for i, value := range given {
 		list, ok := value.([]string)
-		if !ok {
+		switch {
+		case !ok:
 			args[i] = argument(value)
-			continue
+		case len(list) == 1:
+			args[i] = Text(list[0])
+		case len(list) > 1:
+			clean := make(pq.StringArray, len(list))
+			for j, element := range list {
+				clean[j] = Text(element)
+			}
+			placeholder := "$" + strconv.Itoa(i+1)
+			if db.postgres {
+				args[i] = clean
+				query = strings.ReplaceAll(query, "IN ("+placeholder+")", "= ANY ("+placeholder+")")
+			} else {
+				encoded, _ := json.Marshal(clean) // strings always encode
+				args[i] = string(encoded)
+				query = strings.ReplaceAll(query, "IN ("+placeholder+")", "IN (SELECT value FROM json_each("+placeholder+"))")
+			}
 		}
-		if len(list) == 0 {
-			continue
-		}
-		args[i] = Text(list[0])
-		own := "($" + strconv.Itoa(i+1)
-		var rest strings.Builder
-		for _, element := range list[1:] {
-			args = append(args, Text(element))
-			rest.WriteString(",$" + strconv.Itoa(len(args)))
-		}
-		query = strings.ReplaceAll(query, own+")", own+rest.String()+")")
 	}
 	return query, args
 }

@@ -54,28 +54,15 @@ func (tx *Tx) InsertNew(ctx context.Context, into string, rows []Row) (added []b
 	return added, nil
 }
 
-// insertEach reuses one prepared statement: in SQLite a row costs no round
-// trip, and parsing a long statement costs more than running a short one often.
+// insertEach runs a statement for each row: in SQLite that costs no round trip,
+// and one short statement stays compiled.
 func (tx *Tx) insertEach(ctx context.Context, into string, rows []Row, suffix string) (added []bool, err error) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	ctx = tx.db.statementContext(ctx)
-	stmt, err := tx.tx.PrepareContext(ctx, "INSERT INTO "+into+" VALUES (?"+strings.Repeat(",?", len(rows[0])-1)+")"+suffix)
-	if err != nil {
-		return nil, err
-	}
-	defer stmt.Close()
-	args := make([]any, len(rows[0]))
+	query := "INSERT INTO " + into + " VALUES (?" + strings.Repeat(",?", len(rows[0])-1) + ")" + suffix
 	for _, row := range rows {
-		for i, value := range row {
-			args[i] = argument(value)
-		}
-		result, err := stmt.ExecContext(ctx, args...)
-		if err != nil {
-			return nil, err
-		}
-		n, err := result.RowsAffected()
+		n, err := tx.Exec(ctx, query, row...)
 		if err != nil {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"net/url"
@@ -40,9 +41,13 @@ func (db *DB) openSQLite(ctx context.Context) error {
 	}
 	open := func(options string, conns int) (*sqlx.DB, error) {
 		dsn := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options}
-		pool, err := sqlx.ConnectContext(ctx, "sqlite", dsn.String())
+		connector, err := sqlite.NewConnector(dsn.String())
 		if err != nil {
-			return nil, fmt.Errorf("open %s: %w", path, err)
+			return nil, err
+		}
+		pool := sqlx.NewDb(sql.OpenDB(preparing{connector}), "sqlite")
+		if err := pool.PingContext(ctx); err != nil {
+			return nil, fmt.Errorf("open %s: %w", path, errors.Join(err, pool.Close()))
 		}
 		pool.SetMaxOpenConns(conns)
 		pool.SetMaxIdleConns(conns)

@@ -3,7 +3,8 @@
 // One set of queries serves both: write them with $1 placeholders, ON CONFLICT
 // and RETURNING. Arguments are made safe for either database on their way in:
 // times become UTC with microsecond precision, text goes through [Text], and a
-// []string fills an IN list, as in "WHERE id IN ($1)".
+// []string fills an IN list, as in "WHERE id IN ($1)"; for its opposite, write
+// "NOT (id IN ($1))".
 //
 // A commit is on disk when it returns, on both.
 package store
@@ -79,13 +80,13 @@ func (db *DB) SQL() *sql.DB { return db.writer.DB }
 
 // Get scans one row into dest, or returns [ErrNotFound].
 func (db *DB) Get(ctx context.Context, dest any, query string, args ...any) error {
-	query, args = bind(query, args)
+	query, args = db.bind(query, args)
 	return db.reader.GetContext(ctx, dest, query, args...)
 }
 
 // Select appends every row to the slice that dest points at.
 func (db *DB) Select(ctx context.Context, dest any, query string, args ...any) error {
-	query, args = bind(query, args)
+	query, args = db.bind(query, args)
 	return db.reader.SelectContext(ctx, dest, query, args...)
 }
 

@@ -83,7 +83,7 @@ func (tx *Tx) AfterCommit(fn func()) { tx.after = append(tx.after, fn) }
 
 // Get scans one row into dest, or returns [ErrNotFound].
 func (tx *Tx) Get(ctx context.Context, dest any, query string, args ...any) error {
-	query, args = bind(query, args)
+	query, args = tx.db.bind(query, args)
 	return tx.tx.GetContext(tx.db.statementContext(ctx), dest, query, args...)
 }
 
@@ -98,13 +98,13 @@ func (tx *Tx) GetLocked(ctx context.Context, dest any, query string, args ...any
 
 // Select appends every row to the slice that dest points at.
 func (tx *Tx) Select(ctx context.Context, dest any, query string, args ...any) error {
-	query, args = bind(query, args)
+	query, args = tx.db.bind(query, args)
 	return tx.tx.SelectContext(tx.db.statementContext(ctx), dest, query, args...)
 }
 
 // Exec runs a statement and returns how many rows it changed.
 func (tx *Tx) Exec(ctx context.Context, query string, args ...any) (changed int64, err error) {
-	query, args = bind(query, args)
+	query, args = tx.db.bind(query, args)
 	result, err := tx.tx.ExecContext(tx.db.statementContext(ctx), query, args...)
 	if err != nil {
 		return 0, err

@@ -44,21 +44,21 @@ func (g *Gateway) take(ctx context.Context, c claim) (taken []slot, err error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	// Look before locking: turning a crowd away must not queue for the writer.
-	now := g.db.Now()
-	b, err := g.load(ctx, g.db, now)
-	if err != nil {
-		return nil, err
-	}
-	if !b.grantAt(now, c).After(now) {
-		err = g.db.Write(ctx, func(tx *store.Tx) (err error) {
+	// What was refused a moment ago still is, so a crowd is turned away from memory.
+	now, b := g.db.Now(), &g.seen
+	if now.Sub(b.readAt).Abs() >= time.Second || !b.grantAt(now, c).After(now) {
+		err = g.db.Write(ctx, func(tx *store.Tx) error {
 			taken = nil
 			if err := tx.Lock(ctx, "budget"); err != nil {
 				return err
 			}
 			now = g.db.Now() // not the transaction's: the lock may have taken a while
-			if b, err = g.load(ctx, tx, now); err != nil || b.grantAt(now, c).After(now) {
+			fresh, err := g.load(ctx, tx, now)
+			if err != nil {
 				return err
+			}
+			if *b = fresh; b.grantAt(now, c).After(now) {
+				return nil
 			}
 			for range 1 + c.extra {
 				taken = append(taken, slot{store.NewID(now), now, c.Lane, c.Citizen, c.citizensLimit > 0})
@@ -72,13 +72,14 @@ func (g *Gateway) take(ctx context.Context, c claim) (taken []slot, err error) {
 	return nil, g.turnAway(ctx, b, now, c)
 }
 
-func (g *Gateway) turnAway(ctx context.Context, b budget, now time.Time, c claim) error {
+func (g *Gateway) turnAway(ctx context.Context, b *budget, now time.Time, c claim) error {
 	// The spread keeps a crowd from coming back for every slot that frees up.
 	until := later(b.grantAt(now, c), now.Add(2*time.Second+rand.N(8*time.Second)))
 	// Only a shortage that would turn anyone away makes the other lanes give way.
 	anyone := b.grantAt(now, claim{Caller: Caller{Lane: Person}})
 	if c.Lane == Person && anyone.After(now) && b.peopleWaitingUntil.Before(anyone.Add(peopleGrace*2/3)) {
-		if err := g.waitUntil(ctx, waitPeople, anyone.Add(peopleGrace)); err != nil {
+		b.peopleWaitingUntil = anyone.Add(peopleGrace)
+		if err := g.waitUntil(ctx, waitPeople, b.peopleWaitingUntil); err != nil {
 			return err
 		}
 	}

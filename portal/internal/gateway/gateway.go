@@ -29,6 +29,7 @@ type Gateway struct {
 	client *gdiclient.Client
 	limit  int
 	taking chan struct{} // lets a crowd ask for slots one at a time
+	seen   budget        // as last read; guarded by taking
 
 	types     Cache[[]gdiclient.DocumentType]
 	fields    Cache[[]gdiclient.Field]

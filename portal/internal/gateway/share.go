@@ -47,8 +47,9 @@ type slot struct {
 
 // budget is the shared state at one moment.
 type budget struct {
-	limit int
-	slots []slot // oldest first
+	readAt time.Time
+	limit  int
+	slots  []slot // oldest first
 	// A 429 closes a window until these times.
 	closedUntil, citizensClosedUntil time.Time
 	// Until then, someone who was turned away is expected back.

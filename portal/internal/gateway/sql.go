@@ -10,7 +10,7 @@ import (
 )
 
 func (g *Gateway) load(ctx context.Context, q store.Querier, now time.Time) (budget, error) {
-	b := budget{limit: g.limit}
+	b := budget{readAt: now, limit: g.limit}
 	// Slots from the future, which a clock that was set back leaves, would block for that long.
 	err := q.Select(ctx, &b.slots, `
 		SELECT id, at, lane, citizen, citizens_window FROM gdi_slots WHERE at > $1 AND at < $2 ORDER BY at`,

@@ -90,12 +90,8 @@ func setOnce(ctx context.Context, tx *store.Tx, id, column string) (bool, error)
 
 // SetAlertStatus records how the e-mail about some notices stands.
 func (s *Service) SetAlertStatus(ctx context.Context, tx *store.Tx, status string, ids []string) error {
-	for chunk := range slices.Chunk(ids, 500) {
-		if _, err := tx.Exec(ctx, `UPDATE notices SET alert_status = $1 WHERE id IN ($2)`, status, chunk); err != nil {
-			return err
-		}
-	}
-	return nil
+	_, err := tx.Exec(ctx, `UPDATE notices SET alert_status = $1 WHERE id IN ($2)`, status, ids)
+	return err
 }
 
 func setMunicipality(ctx context.Context, tx *store.Tx, name string) error {
