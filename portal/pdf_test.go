@@ -93,7 +93,7 @@ func TestOnlyTheCitizensOwnSuccessfulRequestOpensANotice(t *testing.T) {
 }
 
 func TestThePortalsOwnLinkIsGoodForOnePDFAndThreeMinutes(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
+	onBoth(t, func(_ *testing.T, w *world) {
 		n, _ := w.notice(gditest.Notice{Citizen: w.citizen()})
 		signed := *w.file(n.Citizen.ID, plainFiling).reaches("signed").DocumentID
 		citizen := "/citizens/" + n.Citizen.CountryID

@@ -7,7 +7,7 @@ import (
 
 func TestCUIL(t *testing.T) {
 	for text, want := range map[string]bool{
-		"27333444556": true, " 27-33344455-6\u00a0": true, "27.333.444.556": true,
+		"27333444556": true, "27 33344455\u00a06": true, "27.333.444.556": true,
 		"20000000060": true, // the check digit works out to 11
 		"20000000019": true, // and to 10
 		"27333444557": false, "2733344455": false, "273334445566": false, "27x33344455x6": false, "00000000000": false, "": false,

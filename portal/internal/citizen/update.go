@@ -41,29 +41,17 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 		if rows, err = ensure(ctx, tx, parseRef(text)); err != nil {
 			return err
 		}
-		main := &rows[0]
-		for i := len(rows) - 1; i >= 0; i-- {
-			r := &rows[i]
+		if name != "" || estado != "" {
+			want(rows, name, estado)
+			if err := s.queue.Wake(ctx, tx, rows[0].ID); err != nil {
+				return err
+			}
+		}
+		for i := range rows {
 			if u.Email != nil {
-				r.Email = email
+				rows[i].Email = email
 			}
-			switch {
-			case name == "" && estado == "":
-			case r == main:
-				r.WantName, r.WantEstado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
-				if r.identified() && r.WantName == r.FullName {
-					r.WantName = ""
-				}
-				r.SyncFailed, r.SyncError, r.Failures = false, "", 0
-				if err := s.queue.Wake(ctx, tx, r.ID); err != nil {
-					return err
-				}
-			case r.GDIID == "":
-				// An older wish must not reach GDI after this one.
-				main.WantName, main.WantEstado = cmp.Or(main.WantName, r.WantName), cmp.Or(main.WantEstado, r.WantEstado)
-				r.WantName, r.WantEstado = "", ""
-			}
-			if err := save(ctx, tx, *r); err != nil {
+			if err := save(ctx, tx, rows[i]); err != nil {
 				return err
 			}
 		}
@@ -73,6 +61,22 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 		return Citizen{}, err
 	}
 	return merge(rows), nil
+}
+
+// want sets what GDI is to be told on a person's main row. That takes over what
+// is wanted on rows that GDI has not identified, so that no older wish can reach
+// GDI after this one.
+func want(rows []row, name, estado string) {
+	for i := range rows {
+		if r := &rows[i]; i == 0 || r.GDIID == "" {
+			name, estado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
+			r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures = "", "", false, "", 0
+		}
+	}
+	if rows[0].identified() && name == rows[0].FullName {
+		name = ""
+	}
+	rows[0].WantName, rows[0].WantEstado = name, estado
 }
 
 func (u Update) clean() (name, email, estado string, err error) {
@@ -119,7 +123,7 @@ func (s *Service) checkExists(ctx context.Context, text string) error {
 	if gateway.Denied(err) {
 		return fault.InvalidField("country_id", notACUIL)
 	} else if err != nil {
-		return nil //nolint:nilerr // left to the background job
+		return nil // left to the background job
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error { return s.learnOne(ctx, tx, found) })
 }

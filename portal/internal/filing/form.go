@@ -131,11 +131,12 @@ func checkValue(field gdiclient.Field, text string, isText bool) (clean json.Raw
 	case "number":
 		n, err := strconv.ParseFloat(trimmed, 64)
 		least, most := *cmp.Or(field.Min, new(-1e12)), *cmp.Or(field.Max, new(1e12))
-		if err != nil || !plainNumber.MatchString(trimmed) {
+		switch {
+		case err != nil || !plainNumber.MatchString(trimmed):
 			return nil, "must be a number, with a point for decimals and no thousands separator"
-		} else if n < least || n > most {
+		case n < least || n > most:
 			return nil, "must be from " + strconv.FormatFloat(least, 'f', -1, 64) + " to " + strconv.FormatFloat(most, 'f', -1, 64)
-		} else if isText {
+		case isText:
 			return quoted(trimmed), ""
 		}
 	case "date":
