@@ -1,9 +1,59 @@
 package portal
 
 import (
+	"context"
+	"errors"
+	"net/http"
+	"runtime/debug"
+	"time"
+
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/metrics"
 )
 
-func (p *Portal) wireOperations(*chi.Mux, *api.Services) {}
+// wireOperations adds retention, the metrics and the middleware of every route.
+// router must have no route yet.
+func (p *Portal) wireOperations(router *chi.Mux, services *api.Services) {
+	p.jobs.Loop("retention", min(max(p.cfg.Retention, time.Second), 10*time.Minute), p.prune)
+	if p.cfg.AdminToken == "" {
+		router.Use(p.logPanics)
+		return
+	}
+	m := metrics.New(p.status, p.log)
+	router.Use(m.Measure, p.logPanics)
+	router.Method(http.MethodGet, "/metrics", services.RequireToken(p.cfg.AdminToken, m))
+}
+
+// prune erases one batch of each kind of thing that has outlived PORTAL_RETENTION.
+func (p *Portal) prune(ctx context.Context) (more bool, err error) {
+	before := p.db.Now().Add(-p.cfg.Retention)
+	if before.Unix() <= 0 {
+		return false, nil // nothing is that old, and IDs cannot express such a time
+	}
+	for _, prune := range []func(context.Context, time.Time) (bool, error){p.intake.Prune, p.filings.Prune, p.relay.Prune} {
+		again, failure := prune(ctx, before)
+		more, err = more || again, errors.Join(err, failure)
+	}
+	return more, err
+}
+
+// logPanics logs a handler's panic by its route's pattern, since a path can
+// hold a CUIL, and drops the connection, since half an answer may have gone out.
+func (p *Portal) logPanics(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer func() {
+			cause := recover()
+			if cause == nil {
+				return
+			}
+			if err, ok := cause.(error); !ok || !errors.Is(err, http.ErrAbortHandler) {
+				p.log.ErrorContext(r.Context(), "a request panicked",
+					"route", chi.RouteContext(r.Context()).RoutePattern(), "panic", cause, "stack", string(debug.Stack()))
+			}
+			panic(http.ErrAbortHandler)
+		}()
+		next.ServeHTTP(w, r)
+	})
+}

@@ -54,7 +54,7 @@ func serve(ctx context.Context, cfg Config, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	p.log.InfoContext(ctx, "serving", "addr", listener.Addr().String(), "url", p.cfg.URL, "database", databaseKind(p.cfg))
+	p.log.InfoContext(ctx, "serving", "addr", listener.Addr().String(), "url", p.cfg.URL, "database", p.cfg.databasePlace())
 	return errors.Join(p.serveOn(ctx, listener, p.Handler()), p.Close())
 }
 
@@ -87,11 +87,4 @@ func unlessStopped(ctx context.Context, err error) error {
 	default:
 		return err
 	}
-}
-
-func databaseKind(cfg Config) string {
-	if cfg.DatabaseURL != "" {
-		return "PostgreSQL"
-	}
-	return "SQLite"
 }

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/mail"
 	"net/url"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -103,6 +104,7 @@ func (c Config) validateServer(bad *badSettings) {
 
 func (c Config) validateStorage(bad *badSettings) {
 	bad.add("PORTAL_DATA_DIR", required(c.DataDir, "a directory", nil))
+	bad.require(!exists(filepath.Join(c.DataDir, unfinishedBackup)), "PORTAL_DATA_DIR", "holds a backup that did not finish; use another")
 	if c.DatabaseURL != "" {
 		u, err := url.Parse(c.DatabaseURL)
 		bad.require(err == nil && (u.Scheme == "postgres" || u.Scheme == "postgresql") && u.Opaque == "", "DATABASE_URL",

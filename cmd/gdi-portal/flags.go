@@ -18,10 +18,6 @@ type databaseFlags struct {
 	DatabaseURL string `env:"DATABASE_URL" placeholder:"URL" help:"postgres://… in place of SQLite. With a password, use the variable."`
 }
 
-type blobFlag struct {
-	BlobURL string `env:"PORTAL_BLOB_URL" aliases:"portal-blob-url" placeholder:"URL" help:"s3://bucket, for replicas with no shared disk."`
-}
-
 type addrFlag struct {
 	Addr string `env:"PORTAL_ADDR" aliases:"portal-addr" placeholder:"127.0.0.1:8080" help:"Address to listen on."`
 }
@@ -34,7 +30,7 @@ type serveFlags struct {
 	addrFlag
 	URL string `env:"PORTAL_URL" aliases:"portal-url" placeholder:"URL" help:"Where the public reaches the portal. Default: http:// + the address."`
 	databaseFlags
-	blobFlag
+	BlobURL    string `env:"PORTAL_BLOB_URL" aliases:"portal-blob-url" placeholder:"URL" help:"s3://bucket, for replicas with no shared disk."`
 	Archive    string `env:"PORTAL_ARCHIVE" aliases:"portal-archive" placeholder:"true" help:"Keep copies of PDFs."`
 	Resubmits  string `env:"PORTAL_RESUBMITS" aliases:"portal-resubmits" placeholder:"1" help:"Automatic re-submissions after a failed signature."`
 	Retention  string `env:"PORTAL_RETENTION" aliases:"portal-retention" placeholder:"90d" help:"How long to keep finished filings' contents, delivery logs and spare callbacks."`

@@ -12,13 +12,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal"
 )
-
-type commands struct {
-	Serve serveCommand `cmd:"" help:"Run the portal."`
-	Sim   simCommand   `cmd:"" help:"Run a simulated GDI, to develop a portal against."`
-}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -38,10 +32,4 @@ func main() {
 		fmt.Fprintln(os.Stderr, "gdi-portal:", err)
 		os.Exit(1)
 	}
-}
-
-type serveCommand struct{ serveFlags }
-
-func (serveCommand) Run(ctx context.Context, env portal.Env) error {
-	return portal.Serve(ctx, env, os.Stderr)
 }
