@@ -3,9 +3,16 @@ package portal
 import (
 	"cmp"
 	"context"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
 )
 
-func (p *Portal) wireAlerts() error { return nil }
+func (p *Portal) wireAlerts() error {
+	return alert.Declare(p.db, p.jobs, p.log, alert.Config{
+		SMTPURL: p.cfg.SMTPURL, From: p.cfg.SMTPFrom, Operator: p.cfg.OperatorEmail, PortalURL: p.cfg.URL, Name: p.name,
+		Ledger: p.ledger, Notices: p.notices, Citizens: p.citizens,
+	})
+}
 
 // name is the municipality's, for pages, receipts and mail.
 func (p *Portal) name(ctx context.Context) string {

@@ -1,12 +1,23 @@
-// Package alert sends e-mail.
 package alert
 
 import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
-	"net/url"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/textproto"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/wneessen/go-mail"
 )
+
+// sendTimeout bounds one whole conversation with the server.
+const sendTimeout = time.Minute
 
 // server is where mail is handed over.
 type server struct {
@@ -14,43 +25,82 @@ type server struct {
 	port           int
 	implicitTLS    bool
 	user, password string
+
+	roots *x509.CertPool // nil for the system's
+	dial  mail.DialContextFunc
 }
 
-// CheckURL says what is wrong with an SMTP URL, without repeating any of it.
-func CheckURL(raw string) error {
-	_, err := parseURL(raw)
-	return err
+// errRefused marks a message that no later try would get through.
+var errRefused = errors.New("refused for good")
+
+// send hands one message over. Its error holds no address, and none of the
+// server's own words, which often repeat one.
+func (s server) send(ctx context.Context, msg *mail.Msg) error {
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	conn, err := s.dial(ctx, "tcp", net.JoinHostPort(s.host, strconv.Itoa(s.port)))
+	if err != nil {
+		return err
+	}
+	// Once connected, go-mail neither heeds ctx nor always closes the connection.
+	context.AfterFunc(ctx, func() { conn.Close() })
+	client, err := mail.NewClient(s.host, s.options(conn)...)
+	if err != nil {
+		return err
+	}
+	err = client.DialAndSendWithContext(ctx, msg)
+	if msg.IsDelivered() {
+		return nil // even if the goodbye failed
+	}
+	return withoutAddresses(err)
 }
 
-func parseURL(raw string) (server, error) {
-	const escape = "write @ : / ? # % and spaces in the user or password as %40 %3A %2F %3F %23 %25 %20"
-	raw = strings.TrimSpace(raw)
-	scheme, _, _ := strings.Cut(strings.ToLower(raw), "://")
-	if scheme != "smtp" && scheme != "smtps" {
-		return server{}, errors.New("must start with smtp:// or smtps://, as in smtp://user:password@mail.example.org:587")
-	}
-	u, err := url.Parse(raw)
+func (s server) options(conn net.Conn) []mail.Option {
+	config := &tls.Config{ServerName: s.host, RootCAs: s.roots}
+	policy, auth := mail.TLSOpportunistic, []mail.SMTPAuthType{mail.SMTPAuthPlain, mail.SMTPAuthLogin}
 	switch {
-	case err != nil:
-		return server{}, errors.New("is not a URL; " + escape)
-	case u.Hostname() == "":
-		return server{}, errors.New("names no host")
-	case strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "":
-		return server{}, errors.New("takes nothing after the host and port; " + escape)
-	}
-	s := server{host: strings.ToLower(u.Hostname()), port: 587, implicitTLS: scheme == "smtps", user: u.User.Username()}
-	s.password, _ = u.User.Password()
-	switch {
-	case (s.user == "") != (s.password == ""):
-		return server{}, errors.New("needs both a user and a password, or neither")
-	case u.Port() != "":
-		if s.port, err = strconv.Atoi(u.Port()); err != nil || s.port < 1 || s.port > 65535 {
-			return server{}, errors.New("has a port outside 1 to 65535")
-		}
 	case s.implicitTLS:
-		s.port = 465
-	case s.user == "":
-		s.port = 25
+		conn = tls.Client(conn, config)
+	case s.loopback():
+		// Clear text would do here, so a self-signed certificate does too.
+		config.InsecureSkipVerify = true
+		auth = []mail.SMTPAuthType{mail.SMTPAuthPlainNoEnc, mail.SMTPAuthLoginNoEnc}
+	case s.password != "":
+		policy = mail.TLSMandatory
 	}
-	return s, nil
+	options := []mail.Option{
+		mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return conn, nil }),
+		mail.WithTimeout(sendTimeout), mail.WithTLSConfig(config), mail.WithTLSPolicy(policy), mail.WithoutNoop(),
+	}
+	if s.password != "" {
+		options = append(options, mail.WithOpportunisticSMTPAuth(auth...), mail.WithUsername(s.user), mail.WithPassword(s.password))
+	}
+	return options
+}
+
+func (s server) loopback() bool {
+	addr, err := netip.ParseAddr(s.host)
+	return s.host == "localhost" || err == nil && addr.IsLoopback()
+}
+
+func withoutAddresses(err error) error {
+	if failure, ok := errors.AsType[*mail.SendError](err); ok {
+		code, enhanced := failure.ErrorCode(), failure.EnhancedStatusCode()
+		if code == 0 {
+			return fmt.Errorf("%s: no answer", failure.Reason)
+		}
+		err := fmt.Errorf("%s: the server answered %s", failure.Reason, strings.TrimSpace(strconv.Itoa(code)+" "+enhanced))
+		aboutMessage := failure.Reason == mail.ErrSMTPRcptTo || failure.Reason == mail.ErrSMTPDataClose
+		// "Sign in first" and "relaying denied" also come in answer to a
+		// recipient, but are about the settings, which can be mended.
+		aboutSettings := code == 530 || strings.HasPrefix(enhanced, "5.7.")
+		if code >= 500 && aboutMessage && !aboutSettings {
+			return fmt.Errorf("%w: %w", errRefused, err)
+		}
+		return err
+	}
+	if reply, ok := errors.AsType[*textproto.Error](err); ok {
+		return fmt.Errorf("connecting or signing in: the server answered %d", reply.Code)
+	}
+	return err
 }
