@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
 	"github.com/gdi-portal/gdi-portal/webhook"
@@ -128,6 +129,7 @@ func (c Config) validateLogin(bad *badSettings) {
 
 func (c Config) validateMail(bad *badSettings) {
 	if c.SMTPURL != "" {
+		bad.add("SMTP_URL", alert.CheckURL(c.SMTPURL))
 		bad.require(c.SMTPFrom != "", "SMTP_FROM", "is required with SMTP_URL")
 	}
 	bad.require(c.SMTPURL != "" || c.SMTPFrom == "" && c.OperatorEmail == "", "SMTP_URL", "is required with SMTP_FROM or PORTAL_OPERATOR_EMAIL, or no mail would be sent")

@@ -12,6 +12,7 @@ import (
 )
 
 type commands struct {
+	Demo   demoCommand  `cmd:"" help:"Show the portal with a simulated GDI and sample data. Nothing to configure."`
 	Serve  serveCommand `cmd:"" help:"Run the portal."`
 	Check  checkCommand `cmd:"" help:"Test serve's settings, its storage and the way to and from GDI."`
 	Sim    simCommand   `cmd:"" help:"Run a simulated GDI, to develop a portal against."`
@@ -23,6 +24,12 @@ type commands struct {
 	Migrate migrateCommand `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
 	Backup  backupCommand  `cmd:"" help:"Copy the SQLite database and the blobs to a new directory, while serving."`
 	Version versionCommand `cmd:"" help:"Print the version and the commit."`
+}
+
+type demoCommand struct{ addrFlag }
+
+func (demoCommand) Run(ctx context.Context, env portal.Env) error {
+	return portal.Demo(ctx, env, os.Stdout)
 }
 
 type serveCommand struct{ serveFlags }
