@@ -14,7 +14,7 @@ CREATE TABLE alerts (
 );
 CREATE INDEX alerts_by_recipient ON alerts (recipient, id);
 CREATE INDEX alerts_gathering ON alerts (due_at) WHERE status = 'gathering';
-CREATE INDEX alerts_by_finish ON alerts (finished_at);
+CREATE INDEX alerts_by_finish ON alerts (finished_at) WHERE finished_at IS NOT NULL;
 CREATE INDEX alerts_with_job ON alerts (job_id) WHERE job_id IS NOT NULL;
 
 -- What a message tells of: a type of event, and the notice, filing, endpoint or gap.
