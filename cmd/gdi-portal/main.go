@@ -10,8 +10,6 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
-
-	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 )
 
 func main() {
@@ -25,7 +23,7 @@ func main() {
 		kong.Name("gdi-portal"),
 		kong.Description("Notices, PDFs and filings of a municipality's citizens, through GDI."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Vars{"sim_api_key": gditest.DefaultAPIKey, "sim_webhook_secret": gditest.DefaultWebhookSecret},
+		simDefaults(),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)
 	if err := command.Run(settings(command)); err != nil {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/httpserver"
 )
@@ -18,6 +20,10 @@ type simCommand struct {
 	APIKey        string `default:"${sim_api_key}" help:"The only API key accepted."`
 	WebhookSecret string `default:"${sim_webhook_secret}" help:"The secret that signs callbacks."`
 	RateLimit     int    `default:"60" help:"Requests a minute; --rate-limit=-1 lifts all limits."`
+}
+
+func simDefaults() kong.Vars {
+	return kong.Vars{"sim_api_key": gditest.DefaultAPIKey, "sim_webhook_secret": gditest.DefaultWebhookSecret}
 }
 
 func (c simCommand) Run(ctx context.Context) error {
