@@ -21,7 +21,7 @@ func TestURLs(t *testing.T) {
 	t.Parallel()
 	for raw, want := range map[string]string{
 		"smtp://mail.example.org":                       "mail.example.org 25 false : ",
-		" SMTP://Mail.Example.org:2525/ ":               "mail.example.org 2525 false : ",
+		"SMTP://Mail.Example.org:2525/":                 "mail.example.org 2525 false : ",
 		"smtp://yo%40example.org:a%2Fb@example.org":     "example.org 587 false yo@example.org: a/b",
 		"smtps://yo@example.org:CANARY@[2001:db8::1]":   "2001:db8::1 465 true yo@example.org: CANARY",
 		"mail.example.org:25":                           "must start with smtp://",
@@ -34,7 +34,7 @@ func TestURLs(t *testing.T) {
 		"smtp://CANARY@example.org":                     "both a user and a password",
 		"smtp://yo:CANARY@example.org:70000":            "port",
 	} {
-		s, err := parseURL(raw)
+		s, err := parseURL(" " + raw + "\n")
 		got := fmt.Sprintf("%s %d %t %s: %s", s.host, s.port, s.implicitTLS, s.user, s.password)
 		if err != nil && (!strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "CANARY")) || err == nil && got != want {
 			t.Errorf("%q gives %q, %v; want %q", raw, got, err, want)
