@@ -8,14 +8,17 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/gdi-portal/gdi-portal/migrations"
 	"github.com/gdi-portal/gdi-portal/portal/internal/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/download"
@@ -27,6 +30,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/status"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -36,6 +40,8 @@ import (
 // Portal is one replica.
 type Portal struct {
 	cfg     Config
+	public  *url.URL // cfg.URL
+	zone    *time.Location
 	log     *slog.Logger
 	db      *store.DB
 	blobs   *blob.Store
@@ -51,6 +57,8 @@ type Portal struct {
 	filings   *filing.Service
 	mailings  *mailing.Service
 	downloads *download.Service
+	receipts  *receipt.Service
+	auth      *auth.Service
 	intake    *intake.Service
 	relay     *relay.Service
 	status    *status.Reader
@@ -127,6 +135,12 @@ func (p *Portal) wire() (err error) {
 	if err != nil {
 		return fmt.Errorf("GDI_CALLBACK_URL: %w", err)
 	}
+	if p.public, err = url.Parse(cfg.URL); err != nil {
+		return fmt.Errorf("PORTAL_URL: %w", err)
+	}
+	if p.zone, err = time.LoadLocation(cfg.Timezone); err != nil {
+		return fmt.Errorf("PORTAL_TIMEZONE: %w", err)
+	}
 	if p.gateway, err = gateway.New(db, log, cfg.GDIURL, cfg.GDIAPIKey, cfg.GDIRateLimit); err != nil {
 		return err
 	}
@@ -148,6 +162,11 @@ func (p *Portal) wire() (err error) {
 		PortalURL: cfg.URL, Secret: cfg.APIToken,
 		Citizens: p.citizens, Notices: p.notices, Filings: p.filings, PDFs: p.pdfs,
 	})
+	p.receipts = receipt.New(receipt.Config{
+		DB: db, Name: p.name, Zone: p.zone,
+		Ledger: p.ledger, Notices: p.notices, PDFs: p.pdfs, Citizens: p.citizens,
+	})
+	p.auth = auth.New(db, p.jobs, auth.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: p.citizens})
 	p.relay = relay.New(db, p.ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	p.status = &status.Reader{
 		Intake: p.intake, Gateway: p.gateway, Citizens: p.citizens, Filings: p.filings, PDFs: p.pdfs, Relay: p.relay, Ledger: p.ledger,

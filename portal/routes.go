@@ -12,7 +12,11 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
 	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/web"
+	"github.com/gdi-portal/gdi-portal/portal/internal/web/console"
+	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
 )
 
 const gdiCallbackRoute = "/webhooks/gdi"
@@ -24,6 +28,7 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 		Log: p.log, PortalURL: p.cfg.URL, APIToken: p.cfg.APIToken, AdminToken: p.cfg.AdminToken,
 		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Gateway: p.gateway, Intake: p.intake,
 		Ledger: p.ledger, Mailings: p.mailings, Notices: p.notices, Relay: p.relay, Status: p.status,
+		Auth: p.auth, Receipts: p.receipts,
 	}
 	router := chi.NewRouter()
 	p.wireOperations(router, services)
@@ -34,16 +39,46 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	router.Get("/readyz", p.ready)
 	router.Mount(api.Prefix, services.Handler())
-
-	public, err := url.Parse(p.cfg.URL)
-	if err != nil {
-		return nil, fmt.Errorf("PORTAL_URL: %w", err)
+	if err := p.pages(router); err != nil {
+		return nil, err
 	}
+
 	callbackPath, err := url.PathUnescape(signedPath)
 	if err != nil {
 		return nil, fmt.Errorf("GDI_CALLBACK_URL: %w", err)
 	}
-	return &front{router: router, base: public.Path, callbackPath: callbackPath}, nil
+	return &front{router: router, base: p.public.Path, callbackPath: callbackPath}, nil
+}
+
+// pages adds the citizens' pages and, if there is an admin token, the console.
+func (p *Portal) pages(router chi.Router) error {
+	cfg := p.cfg
+	site, err := view.NewSite(p.log, p.public, p.name, p.zone)
+	if err != nil {
+		return fmt.Errorf("PORTAL_URL: %w", err)
+	}
+	site.Routes(router)
+	pages := web.Config{
+		Site: site, Auth: p.auth,
+		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Notices: p.notices, Receipts: p.receipts,
+	}
+	if cfg.LoginURL != "" {
+		if pages.LoginURL, err = url.Parse(cfg.LoginURL); err != nil {
+			return fmt.Errorf("PORTAL_LOGIN_URL: %w", err)
+		}
+	}
+	if cfg.OIDCIssuer != "" {
+		pages.OIDC = p.auth.OIDC(p.log, auth.OIDCConfig{
+			Issuer: cfg.OIDCIssuer, ClientID: cfg.OIDCClientID, ClientSecret: cfg.OIDCClientSecret, Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim,
+		})
+	}
+	if err := web.Routes(router, pages); err != nil || cfg.AdminToken == "" {
+		return err
+	}
+	return console.Routes(router, console.Config{
+		Site: site, Auth: p.auth, Now: p.db.Now,
+		Citizens: p.citizens, Filings: p.filings, Intake: p.intake, Notices: p.notices, Receipts: p.receipts, Relay: p.relay, Status: p.status,
+	})
 }
 
 // ready says whether callbacks can be kept. GDI's own state does not count:

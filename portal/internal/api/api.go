@@ -15,6 +15,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/go-chi/chi/v5"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
@@ -24,6 +25,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/status"
 )
@@ -39,6 +41,7 @@ type Services struct {
 	// With no AdminToken, the admin routes do not exist.
 	APIToken, AdminToken string
 
+	Auth      *auth.Service
 	Citizens  *citizen.Service
 	Downloads *download.Service
 	Filings   *filing.Service
@@ -47,6 +50,7 @@ type Services struct {
 	Ledger    *ledger.Ledger
 	Mailings  *mailing.Service
 	Notices   *notice.Service
+	Receipts  *receipt.Service
 	Relay     *relay.Service
 	Status    *status.Reader
 }
@@ -74,9 +78,11 @@ func (s *Services) Handler() http.Handler {
 
 	api := s.group(root, "", "api", s.APIToken)
 	s.noticeRoutes(api)
+	s.receiptRoutes(api)
 	s.filingRoutes(api)
 	s.pdfRoutes(api)
 	s.citizenRoutes(api)
+	s.signInRoutes(api)
 	s.catalogRoutes(api)
 	s.mailingRoutes(api)
 	s.eventRoutes(api)

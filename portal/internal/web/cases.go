@@ -1,0 +1,61 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
+)
+
+func (s *server) cases(v *view.Visit, c citizen.Citizen) error {
+	all, err := s.Citizens.Cases(v.R.Context(), c)
+	if err != nil {
+		return casesFailed(v, err)
+	}
+	list, err := page.Cut(v.PageRequest(), all, func(c gdiclient.Case) string { return c.CaseID })
+	if err != nil {
+		return err
+	}
+	return v.Show(view.Page{Template: "cases", Title: "Expedientes", Data: view.Paged(v, list)})
+}
+
+func (s *server) oneCase(v *view.Visit, c citizen.Citizen) error {
+	found, err := s.Citizens.Case(v.R.Context(), c, v.Param("id"))
+	if err != nil {
+		return casesFailed(v, err)
+	}
+	return v.Show(view.Page{Template: "case", Title: "Expediente", Data: found})
+}
+
+func casesFailed(v *view.Visit, err error) error {
+	back := view.Link{Path: inboxPath, Text: "Ver mis notificaciones"}
+	if v.Unavailable(err) {
+		return v.Say(http.StatusServiceUnavailable, view.Message{
+			Title: "No podemos mostrar tus expedientes ahora", Action: v.Again(), Back: back,
+			Text: "El sistema de expedientes del municipio está demorado. Probá de nuevo en un minuto. Mientras tanto, podés ver tus notificaciones y tus trámites.",
+		})
+	}
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Status == http.StatusForbidden {
+		return v.Say(http.StatusForbidden, view.Message{
+			Title: "Tu cuenta no puede consultar expedientes", Back: back,
+			Text: "El municipio suspendió el acceso de tu cuenta. Para recuperarlo, acercate o comunicate con el municipio y tené a mano tu DNI.",
+		})
+	}
+	return err
+}
+
+func caseBadge(status gdiclient.CaseStatus) view.Badge {
+	switch status {
+	case gdiclient.CaseActive:
+		return view.Badge{Text: "En curso", Tone: view.Busy}
+	case gdiclient.CaseArchived:
+		return view.Badge{Text: "Archivado"}
+	case gdiclient.CaseCreating, gdiclient.CaseInactive:
+		return view.Badge{Text: "En preparación"}
+	}
+	return view.Badge{Text: "Sin estado informado"}
+}

@@ -1,0 +1,212 @@
+// Package console is the operator's pages, in Spanish, behind the admin token.
+// Each action is the same call that the admin API makes.
+package console
+
+import (
+	"embed"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
+	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
+	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
+)
+
+//go:embed parts.html templates
+var templates embed.FS
+
+// Config is what the console calls.
+type Config struct {
+	Site *view.Site
+	Auth *auth.Service
+	Now  func() time.Time
+
+	Citizens *citizen.Service
+	Filings  *filing.Service
+	Intake   *intake.Service
+	Notices  *notice.Service
+	Receipts *receipt.Service
+	Relay    *relay.Service
+	Status   *status.Reader
+}
+
+type server struct {
+	Config
+	pages            *view.Pages
+	session, browser view.Cookie
+}
+
+const (
+	homePath      = "/admin"
+	signInPath    = homePath + "/ingresar"
+	signOutPath   = homePath + "/salir"
+	noticesPath   = homePath + "/notificaciones"
+	filingsPath   = homePath + "/tramites"
+	callbacksPath = homePath + "/callbacks"
+	endpointsPath = homePath + "/destinos"
+)
+
+var sections = []view.Link{
+	{Path: homePath, Text: "Estado"},
+	{Path: noticesPath, Text: "Notificaciones"},
+	{Path: filingsPath, Text: "Trámites"},
+	{Path: callbacksPath, Text: "Callbacks"},
+	{Path: endpointsPath, Text: "Destinos"},
+}
+
+// Routes adds the console to router.
+func Routes(router chi.Router, cfg Config) error {
+	pages, err := cfg.Site.Pages(templates, words, view.Frame{Home: homePath, Tagline: "Consola de operación", Console: true})
+	if err != nil {
+		return err
+	}
+	s := &server{
+		Config: cfg, pages: pages,
+		session: cfg.Site.Cookie("portal_consola", homePath, 0),
+		browser: cfg.Site.Cookie("portal_navegador", signInPath, auth.BrowserLife),
+	}
+	get := func(pattern string, h func(*view.Visit) error) { view.Get(router, pattern, s.private(h)) }
+	post := func(pattern string, h func(*view.Visit) error) { router.Post(pattern, s.private(h)) }
+
+	view.Get(router, signInPath, pages.Handle(func(v *view.Visit) error { return showSignIn(v, http.StatusOK, "") }))
+	router.Post(signInPath, pages.Handle(s.signIn))
+	router.Post(signOutPath, pages.Handle(s.signOut))
+
+	get(homePath, s.health)
+	post(homePath+"/prueba", s.sandbox)
+	get(noticesPath, s.notices)
+	get(noticesPath+"/{citizen}/{id}/constancia", s.receipt)
+	get(callbacksPath, s.callbacks)
+	post(callbacksPath+"/{id}/reprocesar", s.replay)
+	get(filingsPath, s.filings)
+	get(filingsPath+"/{id}", s.filing)
+	post(filingsPath+"/{id}", s.resolve)
+	get(endpointsPath, s.endpoints)
+	post(endpointsPath, s.createEndpoint)
+	get(endpointsPath+"/{id}", s.endpoint)
+	post(endpointsPath+"/{id}", s.updateEndpoint)
+	post(endpointsPath+"/{id}/probar", s.testEndpoint)
+	post(endpointsPath+"/{id}/reanudar", s.resumeEndpoint)
+	post(endpointsPath+"/{id}/secreto", s.rotateSecret)
+	post(endpointsPath+"/{id}/eliminar", s.deleteEndpoint)
+	post(endpointsPath+"/{id}/entregas/{delivery}/reintentar", s.retryDelivery)
+	return nil
+}
+
+// private serves the operator, and has anyone else sign in first.
+func (s *server) private(h func(*view.Visit) error) http.HandlerFunc {
+	return s.pages.Handle(func(v *view.Visit) error {
+		switch err := s.Auth.Operator(v.R.Context(), s.session.Read(v.R)); {
+		case err == nil:
+			v.Frame.Nav, v.Frame.SignOut = sections, signOutPath
+			return h(v)
+		case !errors.Is(err, auth.ErrNoSession):
+			return err
+		case v.R.Method == http.MethodPost:
+			return showSignIn(v, http.StatusUnauthorized, "Tu sesión terminó y no se hizo ningún cambio. Ingresá y repetí el último paso.")
+		}
+		s.Site.Redirect(v.W, signInPath+"?next="+url.QueryEscape(s.Site.Href(v.R.URL.RequestURI())))
+		return nil
+	})
+}
+
+type signInForm struct{ Next, Problem string }
+
+func showSignIn(v *view.Visit, status int, problem string) error {
+	return v.Show(view.Page{Template: "signin", Title: "Ingresar a la consola", Status: status, Data: signInForm{v.R.FormValue("next"), problem}})
+}
+
+func (s *server) signIn(v *view.Visit) error {
+	in, err := s.Auth.SignInOperator(v.R.Context(), auth.OperatorAttempt{
+		Token: v.R.PostFormValue("token"), Browser: s.browser.Read(v.R), RemoteAddr: v.R.RemoteAddr,
+	})
+	switch {
+	case errors.Is(err, auth.ErrWrongToken):
+		return showSignIn(v, http.StatusUnauthorized, "El token no es correcto. Revisá que lo hayas copiado entero.")
+	case errors.Is(err, auth.ErrThrottled):
+		v.W.Header().Set("Retry-After", auth.ErrThrottled.RetryAfterSeconds())
+		return showSignIn(v, http.StatusTooManyRequests, "Hubo demasiados intentos fallidos. Esperá un minuto y probá de nuevo.")
+	case err != nil:
+		return err
+	}
+	s.session.Set(v.W, in.Session)
+	s.browser.Set(v.W, in.Browser)
+	next, _ := s.Auth.Next(v.R.FormValue("next"))
+	if !strings.HasPrefix(next, homePath) {
+		next = homePath
+	}
+	s.Site.Redirect(v.W, next)
+	return nil
+}
+
+func (s *server) signOut(v *view.Visit) error {
+	s.session.Clear(v.W)
+	if err := s.Auth.SignOut(v.R.Context(), s.session.Read(v.R)); err != nil {
+		return err
+	}
+	s.Site.Redirect(v.W, signInPath)
+	return nil
+}
+
+// outcome is what the last action came to, at the top of a page.
+type outcome struct {
+	Done     string
+	Problems []string
+	// Detail is the API's own message, in English.
+	Detail string
+	status int
+}
+
+// done ends an action by sending the browser to path, where [outcomeOf] finds
+// the words that confirmations has for key.
+func (s *server) done(v *view.Visit, path, key string, err error) error {
+	if err == nil {
+		s.Site.Redirect(v.W, path+"?hecho="+key)
+	}
+	return err
+}
+
+func outcomeOf(v *view.Visit) outcome { return outcome{Done: confirmations[v.Query("hecho")]} }
+
+// refusal words an error that the operator can do something about, to be shown
+// beside the form as it was filled in. ok is false for any other.
+func refusal(v *view.Visit, err error) (o outcome, ok bool) {
+	public, ok := errors.AsType[*fault.Error](err)
+	if !ok || errors.Is(err, fault.ErrNotFound) {
+		return o, false
+	}
+	o = outcome{Detail: public.Error(), status: public.Status}
+	for _, field := range public.Fields {
+		o.Problems = append(o.Problems, fieldAdvice[field.Name])
+	}
+	switch {
+	case errors.Is(err, filing.ErrDuplicateRisk):
+		o.Problems = []string{"Un intento anterior todavía puede firmarse, y quedarían dos números oficiales. Esperá, consultá al soporte de GDI o marcá que aceptás el riesgo."}
+	case v.Unavailable(err):
+		o.Problems = []string{"GDI no responde o se agotó el cupo de pedidos. Probá de nuevo en un minuto."}
+	case o.Problems == nil:
+		o.Problems = []string{"No se puede hacer eso tal como están las cosas ahora. Revisá el detalle y el estado actual."}
+	}
+	return o, true
+}
+
+// filter is a link that narrows a list to one status.
+type filter struct{ Status, Text string }
+
+// filters are those of a list, and the one in force.
+type filters struct {
+	All     []filter
+	Current string
+}
