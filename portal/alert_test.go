@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -279,4 +280,32 @@ func TestReplicasSendEachMessageOnce(t *testing.T) {
 		contains(t, "the subject", m.Subject, "Tenés 10 ")
 	}
 	equal(t, "recipients", slices.Sorted(slices.Values(got)), want)
+}
+
+func TestAMailScannerConsumesNothing(t *testing.T) {
+	withMailOnBoth(t, func(t *testing.T, w mailWorld) {
+		ana := w.reachable("ana@example.org")
+		w.notify(gditest.Notice{Citizen: ana})
+		w.advance(alertGathering)
+		links := regexp.MustCompile(`https?://\S+`).FindAllString(w.taken(1).Body, -1)
+		equal(t, "links", links, []string{w.url + "/notificaciones"})
+		before, err := w.ledger.Head(t.Context())
+		must(t, err)
+
+		for _, method := range []string{"HEAD", "GET"} {
+			r := w.request(method, links[0], "")
+			for r.Status/100 == 3 {
+				r = w.request(method, w.url+strings.TrimPrefix(r.Header.Get("Location"), w.url), "")
+			}
+			if r.Status != http.StatusOK && r.Status != http.StatusUnauthorized {
+				t.Errorf("%s ends in %d", method, r.Status)
+			}
+			lacks(t, "the page", string(r.Body), ana.FullName, "Resolución")
+		}
+		w.settle()
+		after, err := w.ledger.Head(t.Context())
+		must(t, err)
+		equal(t, "the ledger's head", after, before)
+		equal(t, "unread", get[notice.Notice](w.world, onlyNoticePath(w.world, ana)).Unread(), true)
+	})
 }
