@@ -134,7 +134,7 @@ func (c *checker) database(ctx context.Context, schema int) (db *store.DB, curre
 		version, err = schemaVersion(ctx, db)
 	}
 	if err == nil {
-		_, err = db.Exec(ctx, `UPDATE goose_db_version SET is_applied = is_applied WHERE version_id = 0`)
+		err = probeDatabase(ctx, db)
 	}
 	switch {
 	case err != nil:
@@ -147,6 +147,19 @@ func (c *checker) database(ctx context.Context, schema int) (db *store.DB, curre
 		c.pass(topic, "The database "+c.cfg.databasePlace()+" can be written, and is up to date.")
 	}
 	return db, err == nil && version == schema
+}
+
+// probeDatabase commits a change and its undoing. SQLite would not touch the
+// disk for an update that changed nothing.
+func probeDatabase(ctx context.Context, db *store.DB) error {
+	return db.Write(ctx, func(tx *store.Tx) error {
+		for range 2 {
+			if _, err := tx.Exec(ctx, `UPDATE goose_db_version SET is_applied = NOT is_applied WHERE version_id = 0`); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 func (c *checker) blobs(ctx context.Context) {

@@ -49,7 +49,7 @@ func runDemo(ctx context.Context, addr string, out io.Writer) error {
 
 	cfg.URL, cfg.GDIURL = localURL(cfg.Addr), localURL(gdiListener.Addr().String())
 	cfg.GDIAPIKey, cfg.GDIWebhookSecret = gditest.DefaultAPIKey, gditest.DefaultWebhookSecret
-	cfg.APIToken, cfg.AdminToken = demo.APIToken, demo.AdminToken
+	cfg.APIToken, cfg.AdminToken, cfg.LoginURL = demo.APIToken, demo.AdminToken, cfg.URL+demo.Path
 	cfg.Logger = slog.New(slog.NewTextHandler(out, &slog.HandlerOptions{Level: slog.LevelError}))
 	p, err := Open(ctx, cfg)
 	if err != nil {
@@ -59,10 +59,14 @@ func runDemo(ctx context.Context, addr string, out io.Writer) error {
 	sim := gditest.New(gditest.Config{CallbackURL: p.cfg.GDICallbackURL, SigningDelay: 300 * time.Millisecond, CaseDelay: -1})
 	defer sim.Close()
 	show := &demo.Demo{PortalURL: cfg.URL, GDIURL: cfg.GDIURL, GDI: sim}
+	handler, err := show.Handler(p.Handler(), p.log, p.zone)
+	if err != nil {
+		return err
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return httpserver.Run(ctx, gdiListener, sim, cfg.Logger) })
-	group.Go(func() error { return p.serveOn(ctx, listener, show.Handler(p.Handler())) })
+	group.Go(func() error { return p.serveOn(ctx, listener, handler) })
 	group.Go(func() error { return show.Play(ctx, out) })
 	return group.Wait()
 }

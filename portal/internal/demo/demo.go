@@ -49,10 +49,17 @@ func (d *Demo) notify() (gditest.Notice, error) {
 	})
 }
 
-// file has the citizen file a document, whose next so many signatures GDI fails.
+// file has the citizen file a document, whose next so many signatures GDI fails,
+// and returns the filing once it has gone as far as it will.
 func (d *Demo) file(ctx context.Context, reference string, failures int) (f filing.Filing, err error) {
 	d.GDI.FailNextSignatures(failures, "notary_business_error")
-	err = d.call(ctx, http.MethodPost, citizenPath+"/filings", filingBody(reference), &f)
+	if err := d.call(ctx, http.MethodPost, citizenPath+"/filings", filingBody(reference), &f); err != nil {
+		return f, err
+	}
+	err = await(ctx, func() (bool, error) {
+		err := d.call(ctx, http.MethodGet, citizenPath+"/filings/"+f.ID, "", &f)
+		return f.Status != filing.Pending && f.Status != filing.Signing, err
+	})
 	return f, err
 }
 

@@ -37,7 +37,7 @@ func (d *Demo) Play(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	_, err := fmt.Fprintf(out, `
-Open %[1]s/demo to sign in as %[2]s or see the console. Ctrl-C stops it.
+Open %[1]s%[9]s to sign in as %[2]s or see the console. Ctrl-C stops it.
 
 Or, in another terminal, have GDI notify her, list her notices, file a document and see how the portal stands:
 
@@ -45,7 +45,7 @@ curl -s %[3]s/sim/notify -d '{"citizen":{"country_id":"%[4]s"}}'
 curl -s %[1]s/api/v1%[5]s/notifications -H 'Authorization: Bearer %[6]s'
 curl -s %[1]s/api/v1%[5]s/filings -H 'Authorization: Bearer %[6]s' -d '%[8]s'
 curl -s %[1]s/api/v1/admin/status -H 'Authorization: Bearer %[7]s'
-`, d.PortalURL, citizen.FullName, d.GDIURL, citizen.CountryID, citizenPath, APIToken, AdminToken, filingBody("Pedido de poda"))
+`, d.PortalURL, citizen.FullName, d.GDIURL, citizen.CountryID, citizenPath, APIToken, AdminToken, filingBody("Pedido de poda"), Path)
 	return err
 }
 
@@ -100,13 +100,6 @@ func (d *Demo) freshLink(ctx context.Context) (string, error) {
 
 func (d *Demo) resubmit(ctx context.Context) (string, error) {
 	f, err := d.file(ctx, "Reclamo por una luminaria apagada", 1)
-	if err != nil {
-		return "", err
-	}
-	err = await(ctx, func() (bool, error) {
-		err := d.call(ctx, http.MethodGet, citizenPath+"/filings/"+f.ID, "", &f)
-		return f.Status != filing.Pending && f.Status != filing.Signing, err
-	})
 	if err != nil {
 		return "", err
 	}
