@@ -12,9 +12,9 @@ CREATE TABLE notices (
     opened_at       timestamptz,
     acknowledged_at timestamptz,
     alert_status    text NOT NULL DEFAULT 'none',
+    -- Also finds an inbox. A second index by citizen would double what a burst writes.
     UNIQUE (citizen_id, case_id, document_id)
 );
-CREATE INDEX notices_by_citizen ON notices (citizen_id, id);
 CREATE INDEX notices_by_case_number ON notices (case_number);
 CREATE INDEX notices_by_official_number ON notices (official_number);
 

@@ -56,6 +56,7 @@ func TestBadRegistrationsSayWhy(t *testing.T) {
 			[]string{"email", "estado", "full_name"})
 		for _, mistyped := range []string{"27-33344455-7", "33344455"} {
 			contains(t, "error", string(w.api("PUT", "/citizens/"+mistyped, `{"full_name":"Inés"}`).want(422).Body), "check digit")
+			w.api("PUT", "/citizens/"+mistyped, `{"email":"ines@example.com"}`).want(422)
 		}
 		equal(t, "with no name", w.register(inesCUIL, `{"estado":"validado"}`).SyncStatus, "failed")
 		equal(t, "citizens at GDI", len(w.sim.State().Citizens), 0)

@@ -79,6 +79,7 @@ func TestOnlyTheCitizensOwnSuccessfulRequestOpensANotice(t *testing.T) {
 		w.api("HEAD", path+"/pdf", "").want(302)
 		w.api("GET", path+"/pdf?viewer=Staff", "").want(302)
 		w.api("GET", path+"/pdf?viewer=stuff", "").want(422)
+		w.api("POST", path+"/pdf-link", `{"viewer":"staff"}`).want(422)
 		staff := decode[download.Link](w.api("POST", path+"/pdf-link?viewer=staff", "").want(200))
 		w.request("GET", staff.URL, "").want(302)
 		equal(t, "opened_at", get[notice.Notice](w, path).OpenedAt, nil)

@@ -64,7 +64,7 @@ func TestAFilingAsPeopleTypeItReachesGDIClean(t *testing.T) {
 		`{"document_type_acronym":"PAGO","reference":"Tasa","form_data":{"titular":"Inés","monto":"10.5","fecha_pago":"2026-11-03","medio":"Débito"},
 		  "embedded_files":[{"file_name":"Año.TXT","content_base64":"aG9sYSBtdW5kbw=="}]}`,
 		"\uFEFF" + `{"reference":" Tasa\n","document_type_acronym":"Pago ","case_id":null,"content_html":"",
-		  "form_data":{"medio":"débito ","titular":"Inés","monto":" 10.5","fecha_pago":"2026-11-03 "},
+		  "form_data":{"medio":"de\u0301bito ","titular":"Inés","monto":" 10.5","fecha_pago":"2026-11-03 "},
 		  "embedded_files":[{"file_name":" Año.TXT","content_base64":"data:text/plain;base64,aG9sYSBt\r\ndW5kbw==\n"}]}`,
 	} {
 		w.file(who, body).reaches("signed")

@@ -62,7 +62,7 @@ func (s *Services) problem(ctx context.Context, err error) (*huma.ErrorModel, ht
 	}
 	model := &huma.ErrorModel{Status: public.Status, Title: http.StatusText(public.Status), Detail: public.Message}
 	for _, field := range public.Fields {
-		model.Errors = append(model.Errors, &huma.ErrorDetail{Location: location(field.Name), Message: field.Message})
+		model.Errors = append(model.Errors, &huma.ErrorDetail{Location: location(chi.RouteContext(ctx).RouteMethod, field.Name), Message: field.Message})
 	}
 	header := http.Header{}
 	if public.Status == http.StatusServiceUnavailable {
@@ -72,14 +72,14 @@ func (s *Services) problem(ctx context.Context, err error) (*huma.ErrorModel, ht
 }
 
 // location says where a field is, in the form of huma's own errors.
-func location(field string) string {
-	switch field {
-	case "cursor", "status", "since", "opened", "viewer", "after":
-		return "query." + field
-	case "citizen", "country_id":
+func location(method, field string) string {
+	switch {
+	case field == "citizen", field == "country_id":
 		return "path.c"
-	case "Idempotency-Key":
+	case field == "Idempotency-Key":
 		return "header." + field
+	case field == "viewer", method == http.MethodGet:
+		return "query." + field
 	}
 	return "body." + field
 }

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"strings"
 
@@ -18,7 +20,17 @@ type PDFQuery struct {
 	Viewer string `query:"viewer" doc:"staff, when it is not the citizen who will see it: opened_at is then left alone."`
 }
 
-func (q PDFQuery) aim(t download.Target) (download.Target, error) {
+// Resolve refuses "viewer" in the body: it would be ignored, and the notice
+// recorded for good as opened by the citizen.
+func (q *PDFQuery) Resolve(ctx huma.Context) []error {
+	body, _ := io.ReadAll(io.LimitReader(ctx.BodyReader(), 1024)) // what cannot be read names no viewer
+	if bytes.Contains(body, []byte("viewer")) {
+		return []error{&huma.ErrorDetail{Location: "body.viewer", Message: "goes in the query, as ?viewer=staff"}}
+	}
+	return nil
+}
+
+func (q *PDFQuery) aim(t download.Target) (download.Target, error) {
 	t.Citizen = q.C
 	switch strings.ToLower(strings.TrimSpace(q.Viewer)) {
 	case "staff":
@@ -76,6 +88,7 @@ func pdfRoute[I any](s *Services, api group, name, path, what string, target fun
 				op.Responses = map[string]*huma.Response{
 					"200": pdfResponse("The archived copy, when GDI cannot give a link promptly."),
 					"302": {Description: "To a fresh link from GDI. Follow it without the token; never store it."},
+					"404": {Description: "Missing, someone else's, or no longer shared with the citizen."},
 					"503": {Description: "Neither a link nor a copy can be had; obey Retry-After."},
 				}
 			})

@@ -6,6 +6,7 @@ import (
 	"net/mail"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
@@ -31,10 +32,8 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 	if err != nil {
 		return Citizen{}, err
 	}
-	if name != "" || estado != "" {
-		if err := s.checkExists(ctx, text); err != nil {
-			return Citizen{}, err
-		}
+	if err := s.checkExists(ctx, text); err != nil {
+		return Citizen{}, err
 	}
 	var rows []row
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
@@ -82,7 +81,7 @@ func want(rows []row, name, estado string) {
 func (u Update) clean() (name, email, estado string, err error) {
 	var bad []fault.Field
 	if u.FullName != nil {
-		name = strings.Join(strings.Fields(store.Text(*u.FullName)), " ")
+		name = strings.Join(strings.FieldsFunc(*u.FullName, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 		if name == "" || utf8.RuneCountInString(name) > maxName {
 			bad = append(bad, fault.Field{Name: "full_name", Message: "must have 1 to 100 characters: GDI cannot sign with a longer name"})
 		}

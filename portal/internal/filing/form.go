@@ -13,6 +13,8 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 )
@@ -52,12 +54,15 @@ func (r *Request) against(ctx context.Context, catalog gateway.Catalog) (bad bad
 	return bad
 }
 
-// closest finds the item named want or, failing that, named so in another letter case.
+// closest finds the item named want or, failing that, named so in another letter
+// case or with its accents encoded another way.
 func closest[T any](items []T, want string, name func(T) string) int {
 	if i := slices.IndexFunc(items, func(item T) bool { return name(item) == want }); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(items, func(item T) bool { return strings.EqualFold(name(item), strings.TrimSpace(want)) })
+	return slices.IndexFunc(items, func(item T) bool {
+		return strings.EqualFold(norm.NFC.String(name(item)), norm.NFC.String(strings.TrimSpace(want)))
+	})
 }
 
 func (r *Request) checkType(ctx context.Context, bad *badFields, catalog gateway.Catalog, t gdiclient.DocumentType) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -27,8 +26,9 @@ const (
 	// A batch holds SQLite's only writer, so it is kept short.
 	batchCallbacks = 250
 	batchBytes     = 1 << 20
-	// maxIdentifier is far above GDI's IDs and numbers, and below what an index takes.
-	maxIdentifier = 255
+	// These are far above GDI's IDs and numbers, and below what PostgreSQL indexes.
+	maxID     = 255
+	maxNumber = 2048
 )
 
 // verdict is what became of a callback.
@@ -69,29 +69,29 @@ func (c *stored) parse() {
 	c.sha256 = hex.EncodeToString(sum[:])
 	var (
 		event, effect = "", false
-		identifiers   []string
+		ids, numbers  []string
 		err           error
 	)
 	if c.Source == Notificado {
 		c.notificado, err = webhook.ParseNotificado(c.Body)
 		event, effect = c.notificado.Type, c.notificado.Known()
-		identifiers = []string{c.notificado.ID, c.notificado.Data.NotificationID, c.notificado.Data.RecipientID}
+		ids = []string{c.notificado.ID, c.notificado.Data.NotificationID, c.notificado.Data.RecipientID}
 	} else if c.gdi, err = webhook.ParseGDI(c.Body); err == nil {
 		event = c.gdi.Event()
 		switch e := c.gdi.(type) {
 		case *webhook.Signed:
-			effect, identifiers = true, []string{e.DocumentID, e.OfficialNumber}
+			effect, ids, numbers = true, []string{e.DocumentID}, []string{e.OfficialNumber}
 		case *webhook.SignatureFailed:
-			effect, identifiers = true, []string{e.DocumentID}
+			effect, ids = true, []string{e.DocumentID}
 		case *webhook.Notified:
-			effect, identifiers = len(e.Documents) > 0, []string{e.Citizen.ID, e.Case.ID, e.Case.Number}
+			effect, ids, numbers = len(e.Documents) > 0, []string{e.Citizen.ID, e.Case.ID}, []string{e.Case.Number}
 			for _, d := range e.Documents {
-				identifiers = append(identifiers, d.ID, d.OfficialNumber)
+				ids, numbers = append(ids, d.ID), append(numbers, d.OfficialNumber)
 			}
 		}
 	}
-	if effect && err == nil && slices.ContainsFunc(identifiers, func(id string) bool { return len(id) > maxIdentifier }) {
-		err = errors.New("an ID or a number is longer than 255 bytes")
+	if effect && err == nil && (anyLonger(ids, maxID) || anyLonger(numbers, maxNumber)) {
+		err = fmt.Errorf("an ID is longer than %d bytes, or a number than %d", maxID, maxNumber)
 	}
 	c.verdict = verdict{status: Pending, event: fmt.Sprintf("%.100s", event)}
 	if err != nil {
@@ -99,6 +99,10 @@ func (c *stored) parse() {
 	} else if !effect {
 		c.verdict.status = Ignored
 	}
+}
+
+func anyLonger(texts []string, limit int) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return len(text) > limit })
 }
 
 func (s *Service) applyBatch(ctx context.Context, callbacks []*stored) error {
