@@ -5,6 +5,8 @@ CREATE TABLE citizens (
     -- country_id is spelt as GDI has it; country_key has no separators.
     country_id  text NOT NULL DEFAULT '',
     country_key text COLLATE "C",
+    -- Another spelling that a caller used, in case it is GDI's.
+    typed_as    text NOT NULL DEFAULT '',
     full_name   text NOT NULL DEFAULT '',
     estado      text NOT NULL DEFAULT '',
     email       text NOT NULL DEFAULT '',

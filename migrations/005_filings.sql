@@ -34,6 +34,7 @@ CREATE TABLE filings (
     case_lookalikes        text,
     -- Set from just before POST /cases until its result is known.
     case_sent_at           timestamptz,
+    -- A person said to open the case; good for one request.
     case_forced            boolean NOT NULL DEFAULT false,
     -- The case is known not to hold the document, so proposing is safe.
     case_checked           boolean NOT NULL DEFAULT false,

@@ -144,3 +144,16 @@ func TestCasesAndTheCatalogueComeFromGDIThroughACache(t *testing.T) {
 		equal(t, "Retry-After", w.api("GET", cases, "").want(503).Header.Get("Retry-After"), "15")
 	})
 }
+
+func TestOpeningACaseByHandFirstLooksForTheLostOne(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		w.inject(gditest.Fault{Route: postCases, Drop: true})
+		f := w.file(w.citizen().ID, newCaseFiling)
+		f.reaches("signed opening gdi_unavailable")
+		w.advance(24 * time.Hour)
+		equal(t, "state", f.state(), "signed needs_attention case_uncertain")
+		f.resolve(`{"action":"open_case","reason":"it seems to have none"}`).want(200)
+		f.reaches("signed proposed")
+		equal(t, "cases at GDI", len(w.sim.State().Cases), 1)
+	})
+}

@@ -60,7 +60,12 @@ func TestBadRegistrationsSayWhy(t *testing.T) {
 		}
 		equal(t, "with no name", w.register(inesCUIL, `{"estado":"validado"}`).SyncStatus, "failed")
 		equal(t, "citizens at GDI", len(w.sim.State().Citizens), 0)
-		equal(t, "then with one", w.register(inesCUIL, `{"full_name":"Inés"}`).Estado, "validado")
+
+		// The wish that failed must not come back to lift a later block.
+		_, err := w.sim.AddCitizen(gditest.Citizen{CountryID: inesCUIL, Estado: gditest.Bloqueado})
+		must(t, err)
+		w.advance(24 * time.Hour)
+		equal(t, "estado", w.register(inesCUIL, `{"full_name":"Inés"}`).Estado, "bloqueado")
 	})
 }
 
@@ -77,7 +82,7 @@ func TestACitizenIsOnePersonHoweverTheyAreNamed(t *testing.T) {
 		// To GDI this spelling is somebody else.
 		twin := w.notify(gditest.Notice{Citizen: gditest.Citizen{CountryID: "27-33344455-6"}})
 
-		spellings := []string{inesCUIL, "27.333.444.55-6", " 27 33344455 6", "27–33344455–6", "27-33344455/6", c.ID, twin.Citizen.ID}
+		spellings := []string{inesCUIL, "27.333.444.55-6", " 27 33344455 6", "27–33344455–6", "27-33344455/6", "27+33344455+6", c.ID, twin.Citizen.ID}
 		for _, e := range w.events(ledger.FilingSigned) {
 			spellings = append(spellings, e.Data.CitizenID)
 		}
@@ -91,9 +96,9 @@ func TestACitizenIsOnePersonHoweverTheyAreNamed(t *testing.T) {
 	})
 }
 
-func TestCitizensRegisteredWithAPlaceholderAreNotOnePerson(t *testing.T) {
+func TestAPlaceholderOrAReassignedCUILJoinsNobody(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
-		for i, placeholder := range []string{"", "", "s/d", "S/D", "00000000000", "00-00000000-0"} {
+		for i, placeholder := range []string{"", "", "s/d", "S/D", "00000000000", "00-00000000-0", "11111111111", "11-11111111-1", inesCUIL, inesCUIL} {
 			id := fmt.Sprintf("00000000-0000-4000-8000-%012d", i)
 			w.callback(notified(id, placeholder, "", "a")).want(200)
 			w.settle()
@@ -133,4 +138,38 @@ func TestRegistrationKeepsWithinGDIsLimitAndFilingsWaitForIt(t *testing.T) {
 		equal(t, "citizens at GDI", len(w.sim.State().Citizens), 12)
 		equal(t, "429s", w.tooManyRequests(), 0)
 	}, withRateLimit(60))
+}
+
+func TestACUILThatGDIHoldsWithDashesCanFile(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		_, err := w.sim.AddCitizen(gditest.Citizen{CountryID: "27-33344455-6"})
+		must(t, err)
+		signed := w.file("27-33344455-6", plainFiling).reaches("signed")
+		w.api("GET", "/citizens/"+inesCUIL+"/documents/"+*signed.DocumentID+"/pdf", "").want(302)
+		w.file("20-11111111-2", plainFiling).reaches("refused not_found_at_gdi")
+	})
+}
+
+func TestFilingsMadeByCUILAreFoundByUUID(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		c := w.citizen()
+		w.register(c.CountryID, `{"email":"ines@example.com"}`)
+		w.file(c.CountryID, plainFiling).reaches("signed")
+		equal(t, "filings", len(items[filing.Filing](w, "/citizens/"+c.ID+"/filings")), 1)
+	})
+}
+
+func TestANameCorrectedInFlightEndsRightAndLiftsNoBlock(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		c := w.citizen()
+		w.register(c.CountryID, `{"full_name":"Ana Paz"}`)
+		c.FullName, c.Estado = "Ana Paz", gditest.Bloqueado
+		_, err := w.sim.AddCitizen(c)
+		must(t, err)
+		w.advance(2 * time.Minute) // empties the window of /citizens
+		w.inject(gditest.Fault{Route: "POST /citizens", Drop: true})
+		equal(t, "sync_status", w.register(c.ID, `{"full_name":"Ana Pax"}`).SyncStatus, "pending")
+		equal(t, "sync_status", w.register(c.ID, `{"full_name":"Ana Paz"}`).SyncStatus, "synced")
+		equal(t, "at GDI", w.sim.State().Citizens, []gditest.Citizen{c})
+	})
 }

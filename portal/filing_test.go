@@ -247,6 +247,7 @@ func TestAFilingWhoseJobIsLostGetsAnother(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		for _, loss := range []string{
 			`DELETE FROM river_job`,
+			`UPDATE filings SET job_id = NULL`,
 			`UPDATE river_job SET state = 'running' WHERE finalized_at IS NULL`, // as a killed process leaves it
 		} {
 			w.inject(gditest.Fault{Route: postDocuments, Drop: true})
@@ -258,6 +259,6 @@ func TestAFilingWhoseJobIsLostGetsAnother(t *testing.T) {
 			w.startUp()
 			f.reaches("signed")
 		}
-		equal(t, "documents at GDI", len(w.sim.State().Documents), 2)
+		equal(t, "documents at GDI", len(w.sim.State().Documents), 3)
 	})
 }

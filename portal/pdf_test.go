@@ -159,11 +159,20 @@ func TestACopyIsServedWhenGDIIsSlow(t *testing.T) {
 	w.wantPDF(w.api("GET", path+"/pdf", ""), 200, n.Documents[0].ID)
 }
 
+func TestALostCopyDoesNotStopALink(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t), withArchive)
+	n, path := w.notice(gditest.Notice{})
+	must(t, os.RemoveAll(filepath.Join(w.settings.DataDir, blobDir, "pdf")))
+	w.inject(gditest.Fault{Route: getLink, Status: 502})
+	w.wantPDF(w.api("GET", path+"/pdf", ""), 302, n.Documents[0].ID)
+}
+
 func TestDownloadsStopWhenGDIItselfSaysNo(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		n, path := w.notice(gditest.Notice{})
 		_, neighbour := w.notice(gditest.Notice{Citizen: w.citizen(), Case: n.Case, Documents: n.Documents})
-		equal(t, "copies", w.sim.State().Downloads[n.Documents[0].ID], 1)
+		equal(t, "links asked for, for two citizens", len(w.sent(getLink)), 1)
 		w.inject(gditest.Fault{Route: getLink, Status: 404, HTML: true})
 		w.api("GET", path+"/pdf", "").want(200)
 

@@ -78,3 +78,13 @@ func TestAnAbandonedFilingThatGDISignsSaysSoAndOpensNoCase(t *testing.T) {
 		equal(t, "cases at GDI", len(w.sim.State().Cases), 0)
 	})
 }
+
+func TestResubmittingWhatHasJustFailedMakesOneNewAttempt(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		w.sim.LoseNextCallbacks(1)
+		f, documentID := w.overdue(plainFiling, "needs_attention signature_overdue")
+		must(t, w.sim.FailSignature(documentID, ""))
+		f.resolve(resubmit).want(200)
+		equal(t, "attempts", attemptStatuses(f.reaches("signed")), []string{"failed", "signed"})
+	})
+}

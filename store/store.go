@@ -13,6 +13,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/jmoiron/sqlx"
@@ -38,6 +39,7 @@ type DB struct {
 	dir            string
 	name           string
 	now            func() time.Time
+	migrating      atomic.Int32 // calls of Exclusively under way
 }
 
 // Querier reads, inside a transaction or outside one.
@@ -102,6 +104,8 @@ func (db *DB) Exec(ctx context.Context, query string, args ...any) (changed int6
 // Exclusively runs fn while no other process that uses this database runs
 // Exclusively. It is meant for changes of schema.
 func (db *DB) Exclusively(ctx context.Context, fn func() error) error {
+	db.migrating.Add(1)
+	defer db.migrating.Add(-1)
 	lock := db.lockFile
 	if db.postgres {
 		lock = db.lockSession

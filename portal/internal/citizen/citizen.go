@@ -87,7 +87,7 @@ func (s *Service) Find(ctx context.Context, text string) (Citizen, error) {
 // GDI is later asked for whichever of their identifiers is missing.
 func (s *Service) Ensure(ctx context.Context, text string) (Citizen, error) {
 	c, err := s.Find(ctx, text)
-	if err != nil || c.ID != "" && c.GDIRef() != "" {
+	if err != nil || c.GDIID != "" && c.CountryID != "" {
 		return c, err
 	}
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
@@ -95,9 +95,13 @@ func (s *Service) Ensure(ctx context.Context, text string) (Citizen, error) {
 		if err != nil {
 			return err
 		}
-		rows[0].SyncFailed = false // GDI is asked anew
+		main := &rows[0]
+		if main.SyncFailed { // GDI is asked anew, and a wish that failed is dropped
+			main.WantName, main.WantEstado, main.SyncFailed, main.SyncError = "", "", false, ""
+		}
+		main.TypedAs = cmp.Or(parseRef(text).typed, main.TypedAs)
 		c = merge(rows)
-		if err := save(ctx, tx, rows[0]); err != nil {
+		if err := save(ctx, tx, *main); err != nil || main.HasJob {
 			return err
 		}
 		return s.queue.Wake(ctx, tx, c.ID)
@@ -130,7 +134,7 @@ func find(ctx context.Context, q store.Querier, r ref) ([]row, error) {
 		switch {
 		case x.GDIID == "":
 			return 3
-		case x.GDIID == r.uuid || x.ID == r.uuid:
+		case x.GDIID == r.uuid || x.ID == r.uuid || x.CountryID == r.typed && r.typed != "":
 			return 0
 		case x.CountryID == key(x.CountryID):
 			return 1
@@ -138,6 +142,13 @@ func find(ctx context.Context, q store.Querier, r ref) ([]row, error) {
 		return 2
 	}
 	slices.SortFunc(rows, func(a, b row) int { return cmp.Or(rank(a)-rank(b), cmp.Compare(a.ID, b.ID)) })
+	if len(rows) > 1 {
+		// Two of GDI's citizens are one person only on the evidence of a true CUIL.
+		if _, valid := CUIL(rows[0].CountryID); !valid {
+			main := rows[0].ID
+			rows = slices.DeleteFunc(rows, func(x row) bool { return x.ID != main && x.GDIID != "" })
+		}
+	}
 	return rows, err
 }
 

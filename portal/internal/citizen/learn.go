@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -21,63 +22,85 @@ func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []s
 	if err := lock(ctx, tx); err != nil {
 		return nil, err
 	}
+	seen = slices.Clone(seen)
 	gdiIDs := make([]string, len(seen))
 	for i, one := range seen {
 		gdiIDs[i] = gateway.ID(one.GDIID)
+		seen[i] = Seen{gdiIDs[i], strings.TrimSpace(store.Text(one.CountryID)), store.Text(one.FullName), one.Estado}
 	}
-	known, err := selectBy(ctx, tx, "gdi_id", slices.Compact(slices.Sorted(slices.Values(gdiIDs))))
-	if err != nil {
+	d := directory{stored: map[string]row{}, byGDIID: map[string]*row{}, byCountryID: map[string]*row{}}
+	if err := d.load(ctx, tx, "gdi_id", gdiIDs); err != nil {
 		return nil, err
 	}
-	byGDIID := make(map[string]row, len(seen))
-	for _, r := range known {
-		byGDIID[r.GDIID] = r
-	}
 	var keys []string
-	for i, one := range seen {
-		if _, ok := byGDIID[gdiIDs[i]]; !ok {
+	for _, one := range seen {
+		if r := d.byGDIID[one.GDIID]; r == nil || r.CountryID != one.CountryID {
 			keys = append(keys, key(one.CountryID))
 		}
 	}
-	namesakes, err := selectBy(ctx, tx, "country_key", keys)
-	if err != nil {
+	if err := d.load(ctx, tx, "country_key", keys); err != nil {
 		return nil, err
 	}
+	for _, one := range seen {
+		ids = append(ids, d.learn(one, tx.Now()))
+	}
+	return ids, d.save(ctx, tx)
+}
 
-	var added, changed []row
-	for i, one := range seen {
-		countryID := strings.TrimSpace(store.Text(one.CountryID))
-		before, stored := byGDIID[gdiIDs[i]]
-		if !stored {
-			// A row known by country ID alone takes the UUID only if the spelling
-			// is GDI's too: to GDI, another spelling is another citizen.
-			j := slices.IndexFunc(namesakes, func(r row) bool { return r.GDIID == "" && r.CountryID == countryID })
-			if stored = j >= 0; stored {
-				before = namesakes[j]
-				namesakes = slices.Delete(namesakes, j, j+1)
+// directory is the rows that a batch may touch, changed in memory.
+type directory struct {
+	rows        []*row
+	stored      map[string]row // as they were read, by ID
+	byGDIID     map[string]*row
+	byCountryID map[string]*row // as GDI spells it; a row that GDI has identified comes first
+}
+
+func (d *directory) load(ctx context.Context, tx *store.Tx, column string, values []string) error {
+	rows, err := selectBy(ctx, tx, column, values)
+	for _, r := range rows {
+		if _, ok := d.stored[r.ID]; ok {
+			continue
+		}
+		d.rows, d.stored[r.ID], d.byGDIID[r.GDIID] = append(d.rows, &r), r, &r
+		if key(r.CountryID) != "" && (d.byCountryID[r.CountryID] == nil || r.GDIID != "") {
+			d.byCountryID[r.CountryID] = &r
+		}
+	}
+	return err
+}
+
+func (d *directory) learn(one Seen, now time.Time) (id string) {
+	r, holder := d.byGDIID[one.GDIID], d.byCountryID[one.CountryID]
+	switch {
+	case r != nil:
+	case holder != nil && holder.GDIID == "":
+		r = holder
+	default:
+		r = &row{ID: store.NewID(now)}
+		d.rows = append(d.rows, r)
+	}
+	if holder != nil && holder != r && holder.GDIID != "" && holder.CountryID == one.CountryID {
+		// GDI gives one spelling to one citizen, so the other has lost it.
+		holder.CountryID = ""
+	}
+	r.GDIID, r.CountryID = one.GDIID, cmp.Or(one.CountryID, r.CountryID)
+	r.FullName, r.Estado = cmp.Or(one.FullName, r.FullName), cmp.Or(one.Estado, r.Estado)
+	if d.byGDIID[r.GDIID] = r; key(r.CountryID) != "" {
+		d.byCountryID[r.CountryID] = r
+	}
+	return r.ID
+}
+
+func (d *directory) save(ctx context.Context, tx *store.Tx) error {
+	var added []row
+	for _, r := range d.rows {
+		if before, ok := d.stored[r.ID]; !ok {
+			added = append(added, *r)
+		} else if *r != before {
+			if err := save(ctx, tx, *r); err != nil {
+				return err
 			}
 		}
-		r := before
-		r.GDIID = gdiIDs[i]
-		r.CountryID = cmp.Or(countryID, r.CountryID)
-		r.FullName = cmp.Or(store.Text(one.FullName), r.FullName)
-		r.Estado = cmp.Or(one.Estado, r.Estado)
-		if !stored {
-			r.ID = store.NewID(tx.Now())
-			added = append(added, r)
-		} else if r != before {
-			changed = append(changed, r)
-		}
-		byGDIID[r.GDIID] = r
-		ids = append(ids, r.ID)
 	}
-	if err := insert(ctx, tx, added); err != nil {
-		return nil, err
-	}
-	for _, r := range changed {
-		if err := save(ctx, tx, r); err != nil {
-			return nil, err
-		}
-	}
-	return ids, nil
+	return insert(ctx, tx, added)
 }

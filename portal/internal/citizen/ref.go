@@ -11,11 +11,12 @@ import (
 
 const maxCountryID = 64
 
-// ref is how a caller names a citizen. One of its two fields is set, or none if
-// the text could name nobody.
+// ref is how a caller names a citizen. It has a UUID or a country ID, or neither
+// if the text could name nobody.
 type ref struct {
 	uuid      string // GDI's or the portal's own
 	countryID string
+	typed     string // the country ID as it was given, if that was another spelling
 }
 
 func parseRef(text string) ref {
@@ -26,7 +27,10 @@ func parseRef(text string) ref {
 	if len(text) > maxCountryID {
 		return ref{}
 	}
-	return ref{countryID: tidy(text)}
+	if countryID := tidy(text); countryID != text {
+		return ref{countryID: countryID, typed: text}
+	}
+	return ref{countryID: text}
 }
 
 // tidy takes the separators out of what is eleven digits without them, as a
@@ -34,7 +38,8 @@ func parseRef(text string) ref {
 func tidy(countryID string) string {
 	countryID = strings.TrimSpace(countryID)
 	digits := strings.Map(func(r rune) rune {
-		if r == '.' || r == '/' || unicode.In(r, unicode.White_Space, unicode.Dash, unicode.Cf) {
+		// A space in a path arrives as "+" from PHP's urlencode.
+		if strings.ContainsRune("./+", r) || unicode.In(r, unicode.White_Space, unicode.Dash, unicode.Cf) {
 			return -1
 		}
 		return r

@@ -24,7 +24,7 @@ func FuzzCUIL(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		r := parseRef(text)
-		if again := parseRef(r.uuid + r.countryID); again != r {
+		if again := parseRef(r.uuid + r.countryID); again.uuid != r.uuid || again.countryID != r.countryID {
 			t.Errorf("%q names %+v, which names %+v", text, r, again)
 		}
 		digits, ok := CUIL(text)

@@ -16,7 +16,7 @@ import (
 // for the identifier that is missing.
 func (s *Service) sync(ctx context.Context, id string) (next time.Time, err error) {
 	sent, err := selectOne(ctx, s.db, id)
-	if err != nil || !sent.wants() && sent.identified() {
+	if err != nil || sent.SyncFailed || !sent.wants() && sent.identified() {
 		return next, err
 	}
 	found, callErr := s.tell(ctx, sent)
@@ -48,7 +48,7 @@ func (s *Service) sync(ctx context.Context, id string) (next time.Time, err erro
 		case r.WantName != sent.WantName || r.WantEstado != sent.WantEstado:
 			// Updated meanwhile. If another replica has told GDI already, this
 			// older request may have undone that, so it is told again.
-			if !r.wants() && r.Estado != knownEstado {
+			if !r.wants() && sent.WantEstado != "" && r.Estado != knownEstado {
 				r.WantEstado = knownEstado
 			}
 			if err := s.queue.Wake(ctx, tx, id); err != nil {
@@ -114,4 +114,21 @@ func explain(r row, failure *gdiclient.Error) string {
 		return "the country ID " + notACUIL
 	}
 	return "GDI does not know this citizen; give a full_name to register them"
+}
+
+// Respell is for a CUIL that GDI does not know as eleven digits: it may have been
+// registered there with its separators. It asks by the spelling that a caller
+// used, and returns GDI's UUID, or "" if there is none. Its errors are the gateway's.
+func (s *Service) Respell(ctx context.Context, id string) (gdiID string, err error) {
+	r, err := selectOne(ctx, s.db, id)
+	if err != nil || r.TypedAs == "" || r.GDIID != "" {
+		return "", err
+	}
+	found, err := s.gdi.Citizen(ctx, gateway.Filing, r.TypedAs)
+	if gateway.Denied(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	return gateway.ID(found.ID), s.db.Write(ctx, func(tx *store.Tx) error { return s.learnOne(ctx, tx, found) })
 }

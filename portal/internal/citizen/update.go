@@ -63,19 +63,23 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 }
 
 // want sets what GDI is to be told on a person's main row. That takes over what
-// is wanted on rows that GDI has not identified, so that no older wish can reach
-// GDI after this one.
+// is pending on rows that GDI has not identified, so that no older wish can
+// reach GDI after this one. A wish that failed is dropped: long after, it could
+// unblock someone.
 func want(rows []row, name, estado string) {
+	main := &rows[0]
+	if main.identified() && main.WantName == "" && name == main.FullName {
+		name = ""
+	}
 	for i := range rows {
-		if r := &rows[i]; i == 0 || r.GDIID == "" {
-			name, estado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
+		if r := &rows[i]; r == main || r.GDIID == "" {
+			if !r.SyncFailed {
+				name, estado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
+			}
 			r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures = "", "", false, "", 0
 		}
 	}
-	if rows[0].identified() && name == rows[0].FullName {
-		name = ""
-	}
-	rows[0].WantName, rows[0].WantEstado = name, estado
+	main.WantName, main.WantEstado = name, estado
 }
 
 func (u Update) clean() (name, email, estado string, err error) {

@@ -19,6 +19,9 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
+// timeLimit keeps every answer within ten seconds.
+const timeLimit = 9500 * time.Millisecond
+
 // Config is what the service works with.
 type Config struct {
 	// PortalURL is where the public reaches the portal, with no final slash.
@@ -61,14 +64,14 @@ type Target struct {
 // served. What is not the citizen's is fault.ErrNotFound, and what cannot be had
 // now a 503 fault.
 func (s *Service) Open(ctx context.Context, t Target, method string) (pdf.PDF, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
 	ref, n, err := s.resolve(ctx, t)
 	if err != nil {
 		return pdf.PDF{}, err
 	}
 	p, err := s.cfg.PDFs.Get(ctx, ref)
 	if err == nil && n != nil && !t.Staff && method != http.MethodHead {
-		ctx, cancel := context.WithTimeout(ctx, 1500*time.Millisecond)
-		defer cancel()
 		// An opening is a hint, and not worth refusing the PDF over.
 		if err := s.cfg.Notices.MarkOpened(ctx, *n); err != nil {
 			s.log.ErrorContext(ctx, "could not record that a notice was opened", "notification_id", n.ID, "error", err)
@@ -103,8 +106,6 @@ func (s *Service) resolve(ctx context.Context, t Target) (ref pdf.Ref, n *notice
 	}
 	if errors.Is(err, fault.ErrNotFound) {
 		// The portal knows nothing of it, so GDI alone judges.
-		ctx, cancel := context.WithTimeout(ctx, 1500*time.Millisecond)
-		defer cancel()
 		c, err = s.cfg.Citizens.Identify(ctx, c)
 		ref.CitizenID, ref.GDICitizen = c.ID, c.GDIRef()
 		return ref, nil, err

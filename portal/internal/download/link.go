@@ -38,12 +38,14 @@ type claims struct {
 // Link returns a link to the target. GDI is asked now only if the portal cannot
 // tell that the document is the citizen's, so a page of links costs no budget.
 func (s *Service) Link(ctx context.Context, t Target) (Link, error) {
-	ref, _, err := s.resolve(ctx, t)
+	asking, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	ref, _, err := s.resolve(asking, t)
 	if err != nil {
 		return Link{}, err
 	}
 	if ref.GrantedAt.IsZero() {
-		p, err := s.cfg.PDFs.Get(ctx, ref)
+		p, err := s.cfg.PDFs.Get(asking, ref)
 		if p.Close(); errors.Is(err, fault.ErrNotFound) {
 			return Link{}, err
 		}

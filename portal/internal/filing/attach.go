@@ -15,7 +15,11 @@ func (s *Service) attach(ctx context.Context, f *filing) error {
 	switch {
 	case !f.now.Before(f.Deadline):
 		return s.changeCase(ctx, f, func(f *filing) {
-			f.escalate(problem{CaseOverdue, "the document is signed, but did not reach its case within 23 hours: " + f.ProblemMessage, f.ProblemCorrelationID})
+			code, why := CaseOverdue, "did not reach its case within 23 hours: "
+			if f.CaseSentAt != nil {
+				code, why = CaseUncertain, "the request to open its case went unanswered, so the case may exist: "
+			}
+			f.escalate(problem{code, "the document is signed, but " + why + f.ProblemMessage, f.ProblemCorrelationID})
 		})
 	case f.CaseStatus == CaseWaiting && f.CaseChecked:
 		return s.propose(ctx, f)

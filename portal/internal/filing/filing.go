@@ -104,6 +104,7 @@ type Service struct {
 func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Service {
 	s := &Service{db: db, log: log, cfg: cfg, arriving: semaphore.NewWeighted(maxArriving), inMemory: semaphore.NewWeighted(MaxRequest)}
 	s.queue = runner.Queue("filings", 8, s.step)
+	s.queue.Unfinished = `standing IN ('open', 'held')`
 	return s
 }
 

@@ -87,7 +87,7 @@ func (s *Service) openCase(ctx context.Context, seen *filing) error {
 			if !f.sameCaseStep(seen) {
 				return errOvertaken
 			}
-			sentAt, f.CaseSentAt = f.now, new(f.now)
+			sentAt, f.CaseSentAt, f.CaseForced = f.now, new(f.now), false
 			return requireNoCaseOpening(ctx, tx, c.IDs)
 		})
 		if err == nil {
@@ -126,6 +126,9 @@ func (s *Service) findOpenedCase(ctx context.Context, seen *filing) error {
 		switch {
 		case len(cases) == 1:
 			f.adopt(cases[0].CaseID, cases[0].CaseNumber)
+		case f.CaseForced:
+			f.CaseLookalikes, f.CaseSentAt = nil, nil
+			f.proceed()
 		case len(cases) == 0 && f.now.Sub(*f.CaseSentAt) < caseAppearsWithin:
 			f.hold(setback{problem: problem{CaseUnconfirmed, lost + "; looking for it", f.ProblemCorrelationID}})
 		default:

@@ -215,11 +215,13 @@ func checkBase64(bad *badFields, name string, text *string) (size int64, head []
 // document is the JSON that GDI is sent. Base64 needs no escaping, so the large
 // values are read where they lie instead of being copied into one buffer.
 func (r Request) document() (body io.Reader, size int64, err error) {
-	head, err := json.Marshal(Request{DocumentTypeAcronym: r.DocumentTypeAcronym, Reference: r.Reference, ContentHTML: r.ContentHTML, FormData: r.FormData})
-	if err != nil {
+	var head strings.Builder
+	encoder := json.NewEncoder(&head)
+	encoder.SetEscapeHTML(false) // six bytes for each "<" could take it past GDI's limit
+	if err := encoder.Encode(Request{DocumentTypeAcronym: r.DocumentTypeAcronym, Reference: r.Reference, ContentHTML: r.ContentHTML, FormData: r.FormData}); err != nil {
 		return nil, 0, err
 	}
-	parts := []string{string(head[:len(head)-1])}
+	parts := []string{strings.TrimSuffix(head.String(), "}\n")}
 	if r.PDFBase64 != "" {
 		parts = append(parts, `,"pdf_base64":"`, r.PDFBase64, `"`)
 	}

@@ -86,11 +86,13 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 		return Detail{}, err
 	}
 	err = s.changeTx(ctx, seen.ID, func(tx *store.Tx, f *filing) error {
+		if d.Action == Resubmit && len(f.attempts) > len(seen.attempts) {
+			// What GDI just said has had it re-submitted already.
+			f.emit(ledger.FilingResolved)
+			return insertResolution(ctx, tx, f.ID, Resolution{tx.Now(), d.Action, d.Reason, false})
+		}
 		if err := f.allow(d.Action); err != nil {
 			return err
-		}
-		if len(f.attempts) != len(seen.attempts) {
-			return fault.Conflict("the filing was re-submitted meanwhile")
 		}
 		risk := d.Action == Resubmit && f.anyLive()
 		if risk && !d.AcceptDuplicateRisk {
@@ -170,7 +172,9 @@ func (f *filing) decide(action string, adopted gdiclient.Case) {
 		f.adopt(adopted.CaseID, adopted.CaseNumber)
 		f.CaseChecked = false
 	case OpenCase:
-		f.CaseStatus, f.CaseLookalikes, f.CaseSentAt, f.CaseForced = CaseOpening, nil, nil, true
+		// An unanswered request stays on record: its case is looked for once more,
+		// and adopted if it has turned up since.
+		f.CaseStatus, f.CaseForced = CaseOpening, true
 	case Abandon:
 		if f.CaseStatus != "" {
 			f.CaseStatus = Abandoned

@@ -71,11 +71,24 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 	if !ok {
 		return err
 	}
+	answered, respelt := announced && !b.unanswered, ""
+	if b.verdict && b.kind == gdiclient.KindNotFound {
+		if respelt, err = s.cfg.Citizens.Respell(ctx, seen.CitizenID); err != nil {
+			if b, ok = setbackOf(err); !ok {
+				return err
+			}
+		}
+	}
 	return s.change(ctx, seen.ID, func(f *filing) error {
-		if announced && !b.unanswered {
+		if answered {
 			f.attempts[number-1].Unanswered--
 		}
-		if sendable(f) {
+		switch {
+		case !sendable(f):
+		case respelt != "" && respelt != f.GDICitizen && !f.anyLive():
+			f.GDICitizen = respelt
+			f.proceed()
+		default:
 			f.notAccepted(b)
 		}
 		return nil

@@ -15,7 +15,7 @@ const selectFilings = `
 	       case_lookalikes, case_sent_at, case_forced, case_checked
 	FROM filings `
 
-// load reads a filing without locking it, to show it or to see what is due.
+// load reads a filing without locking it, to show it.
 func (s *Service) load(ctx context.Context, id string) (*filing, error) {
 	return s.loadBy(ctx, "id", id)
 }

@@ -18,7 +18,13 @@ var errOvertaken = errors.New("the filing changed meanwhile")
 // step does the one thing that is due on a filing. Each of them ends by
 // changing the row, which is what says when the next is due.
 func (s *Service) step(ctx context.Context, id string) (next time.Time, err error) {
-	f, err := s.load(ctx, id)
+	// Read under the lock: a row from before a change with attempts from after it
+	// could look finished, and lose its job.
+	var f *filing
+	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
+		f, err = lockFiling(ctx, tx, id)
+		return err
+	})
 	if err != nil {
 		return next, err
 	}

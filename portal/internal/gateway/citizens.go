@@ -17,7 +17,7 @@ func (g *Gateway) Citizen(ctx context.Context, lane Lane, id string) (gdiclient.
 
 // SetCitizenState changes the estado of a citizen whom GDI knows.
 func (g *Gateway) SetCitizenState(ctx context.Context, id string, state gdiclient.CitizenState) (gdiclient.Citizen, error) {
-	c := claim{Caller: Caller{Lane: Filing}, citizensLimit: citizenGetLimit}
+	c := claim{Caller: Caller{Lane: Filing}} // GDI does not count a PATCH in the window of /citizens
 	return call(ctx, g, c, nil, func() (gdiclient.Citizen, error) { return g.client.SetCitizenState(ctx, id, state) })
 }
 

@@ -69,7 +69,7 @@ func (u *usage) add(s slot, c claim, n int) {
 	default:
 		u.people += n
 	}
-	if c.Citizen != "" && s.Citizen == c.Citizen && s.Lane.waiting() == c.Lane.waiting() {
+	if c.Citizen != "" && s.Citizen == c.Citizen && s.Lane != Archive && s.Lane.waiting() == c.Lane.waiting() {
 		u.own += n
 	}
 	if s.CitizensWindow {

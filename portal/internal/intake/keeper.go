@@ -79,11 +79,16 @@ func (k *keeper) commitAll() {
 		if b == nil {
 			return
 		}
+		// A connection that has gone silent outlasts the context, so the next
+		// batch does not wait for it.
+		relief := time.AfterFunc(keepTimeout, k.commitAll)
 		ctx, cancel := context.WithTimeout(context.Background(), keepTimeout)
 		b.err = k.db.Write(ctx, func(tx *store.Tx) error { return insertCallbacks(ctx, tx, b.callbacks) })
 		cancel()
 		close(b.done)
-		k.announce()
+		if k.announce(); !relief.Stop() {
+			return
+		}
 	}
 }
 

@@ -21,6 +21,10 @@ type Step func(ctx context.Context, id string) (next time.Time, err error)
 
 // Queue runs a Step on the rows of one table.
 type Queue struct {
+	// Unfinished, if set, is an indexed SQL condition on the rows that must have
+	// a job. The watchdog gives one to any such row whose job_id is null.
+	Unfinished string
+
 	runner  *Runner
 	table   string
 	workers int

@@ -1,6 +1,7 @@
 package jobs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -23,6 +24,7 @@ func (r *Runner) watch(ctx context.Context) (more bool, err error) {
 			SELECT id FROM `+q.table+` AS t
 			WHERE job_id IS NOT NULL
 			  AND NOT EXISTS (SELECT 1 FROM river_job AS j WHERE j.id = t.job_id AND j.finalized_at IS NULL)
+			UNION ALL SELECT id FROM `+q.table+` WHERE `+cmp.Or(q.Unfinished, "false")+` AND job_id IS NULL
 			LIMIT $1`, watchBatch)
 		if err != nil {
 			return false, err

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
@@ -14,7 +12,7 @@ import (
 )
 
 const (
-	// copiers is how many PDFs each of the two loops downloads at a time.
+	// copiers is how many PDFs a replica downloads at a time.
 	copiers = 4
 	// lease is how long a replica has a due document to itself.
 	lease = 2 * time.Minute
@@ -29,72 +27,82 @@ type clicked struct {
 func (s *Service) copySoon(c clicked) {
 	select {
 	case s.clicked <- c:
-		s.copier.Nudge()
+		s.nudge()
 	default:
 	}
 }
 
-func (s *Service) copyClicked(ctx context.Context) (more bool, err error) {
-	var group errgroup.Group
-	for range min(len(s.clicked), copiers) {
-		c := <-s.clicked
-		more = true
-		group.Go(func() error {
-			if err := s.copyOnce(ctx, c.ref, c.link); err != nil {
-				s.log.WarnContext(ctx, "could not archive a PDF; it will be tried again", "document_id", c.ref.DocumentID, "error", err)
-				return nil
-			}
-			return s.schedule(ctx, c.ref, nil, 0)
-		})
+func (s *Service) nudge() {
+	for _, copier := range s.copiers {
+		copier.Nudge()
 	}
-	return more, group.Wait()
 }
 
-// archiveDue asks GDI about the documents that are due, as far as the budget
-// allows. It reads more of the ledger only when none are left, so a burst of
-// notices costs the archive nothing until their turn comes.
-func (s *Service) archiveDue(ctx context.Context) (more bool, err error) {
-	due, err := s.selectDue(ctx, copiers)
-	if err != nil {
+// follow makes the documents of more events due, once those before have had a
+// first try. So a burst of notices costs the archive nothing until their turn.
+func (s *Service) follow(ctx context.Context) (more bool, err error) {
+	if waiting, err := s.anyUntried(ctx); err != nil || waiting {
 		return false, err
 	}
-	if len(due) == 0 {
-		return s.follower.Next(ctx, func(tx *store.Tx, events []ledger.Event) error { return enqueue(ctx, tx, events) })
+	return s.follower.Next(ctx, func(tx *store.Tx, events []ledger.Event) error {
+		tx.AfterCommit(s.nudge)
+		return enqueue(ctx, tx, events)
+	})
+}
+
+// archiveNext sees to one document: a clicked one, or else one that is due, if
+// the budget allows.
+func (s *Service) archiveNext(ctx context.Context) (more bool, err error) {
+	select {
+	case c := <-s.clicked:
+		if !s.copied(ctx, c.ref, c.link) {
+			return true, nil
+		}
+		return true, s.schedule(ctx, c.ref, nil, 0)
+	default:
+	}
+	d, err := s.selectDue(ctx)
+	if errors.Is(err, store.ErrNotFound) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	ref := Ref{CitizenID: d.CitizenID, CaseID: d.CaseID, DocumentID: d.DocumentID, OfficialNumber: d.OfficialNumber}
+	if d.Copied && s.db.Now().Sub(d.AnsweredAt) <= yesLasts {
+		return true, s.schedule(ctx, ref, nil, 0) // copied for another citizen, and the notice is GDI's yes
 	}
 	if ready, err := s.cfg.Gateway.Ready(ctx, gateway.Caller{Lane: gateway.Archive}); !ready {
 		return false, err
 	}
-	var group errgroup.Group
-	for _, d := range due {
-		group.Go(func() error { return s.archive(ctx, d) })
+	if mine, err := s.claim(ctx, ref); !mine {
+		return true, err
 	}
-	return true, group.Wait()
+	return true, s.archive(ctx, ref, d.Failures)
 }
 
-func (s *Service) archive(ctx context.Context, d dueRow) error {
-	if mine, err := s.claim(ctx, d); !mine {
-		return err
+func (s *Service) copied(ctx context.Context, ref Ref, l link) bool {
+	err := s.copyOnce(ctx, ref, l)
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
+		s.log.WarnContext(ctx, "could not archive a PDF; it will be tried again", "document_id", ref.DocumentID, "error", err)
 	}
-	c, err := s.cfg.Citizens.Find(ctx, d.CitizenID)
+	return err == nil
+}
+
+func (s *Service) archive(ctx context.Context, ref Ref, failures int) error {
+	c, err := s.cfg.Citizens.Find(ctx, ref.CitizenID)
 	if err != nil {
 		return err
 	}
-	ref := Ref{CitizenID: d.CitizenID, GDICitizen: c.GDIRef(), CaseID: d.CaseID, DocumentID: d.DocumentID, OfficialNumber: d.OfficialNumber}
+	ref.GDICitizen = c.GDIRef()
 	l, err := s.ask(ctx, gateway.Archive, ref)
 	a := answer{gateway.Denied(err), s.db.Now()}
-	if a.denied {
-		return s.recordAnswer(ctx, ref, a, nil)
+	if a.denied || err == nil && s.copied(ctx, l.named(ref), l) {
+		return s.recordAnswer(ctx, l.named(ref), a, nil)
 	}
 	if busy, ok := errors.AsType[*gateway.Busy](err); ok {
-		return s.schedule(ctx, ref, &busy.Until, d.Failures)
+		return s.schedule(ctx, ref, &busy.Until, failures)
 	}
-	if err == nil {
-		if err = s.copyOnce(ctx, l.named(ref), l); err == nil {
-			return s.recordAnswer(ctx, l.named(ref), a, nil)
-		}
-		s.log.WarnContext(ctx, "could not archive a PDF; it will be tried again", "document_id", ref.DocumentID, "error", err)
-	}
-	return s.schedule(ctx, ref, new(s.db.Now().Add(jobs.Backoff(d.Failures+1, 15*time.Minute))), d.Failures+1)
+	return s.schedule(ctx, ref, new(s.db.Now().Add(jobs.Backoff(failures+1, 15*time.Minute))), failures+1)
 }
 
 // Backlog is how many PDFs the archiver has yet to ask GDI about. During a burst

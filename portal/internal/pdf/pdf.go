@@ -49,7 +49,7 @@ type Service struct {
 	links    gateway.Cache[link]
 	follower *ledger.Follower
 	clicked  chan clicked
-	copier   *jobs.Loop
+	copiers  []*jobs.Loop
 }
 
 // New returns the service, with its loops declared on runner.
@@ -59,8 +59,10 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 	if cfg.Archive {
 		s.follower = cfg.Ledger.Follower("archive", ledger.NoticeAvailable, ledger.FilingSigned)
 		s.clicked = make(chan clicked, 256)
-		s.copier = runner.Loop("copy clicked PDFs", time.Minute, s.copyClicked)
-		runner.Loop("archive PDFs", time.Second, s.archiveDue)
+		runner.Loop("find PDFs to archive", time.Second, s.follow)
+		for range copiers {
+			s.copiers = append(s.copiers, runner.Loop("archive PDFs", 2*time.Second, s.archiveNext))
+		}
 	}
 	return s
 }
@@ -79,7 +81,7 @@ type Ref struct {
 
 func (r Ref) key() string { return r.GDICitizen + " " + r.CaseID + " " + r.DocumentID }
 
-// Get returns a link or a copy, within ten seconds. What GDI denies the citizen
+// Get returns a link or a copy. What GDI denies the citizen
 // is fault.ErrNotFound; with neither link nor copy, the fault is a 503.
 func (s *Service) Get(ctx context.Context, ref Ref) (PDF, error) {
 	known, err := s.lookUp(ctx, ref)
@@ -90,21 +92,23 @@ func (s *Service) Get(ctx context.Context, ref Ref) (PDF, error) {
 		return l.pdf(ref), nil
 	}
 
-	var fallback PDF
 	lane, wait := gateway.Person, patience
-	if known.copy != nil && known.allowed {
-		if fallback = s.open(ctx, known); fallback.copy != nil {
-			lane, wait = gateway.Optional, patienceWithCopy
-		}
+	hasFallback := known.copy != nil && known.allowed
+	if hasFallback {
+		lane, wait = gateway.Optional, patienceWithCopy
 	}
 	l, err := s.freshLink(ctx, ref, known, lane, wait)
-	if err != nil && !gateway.Denied(err) && !known.denied && fallback.copy != nil {
-		if s.db.Now().Sub(known.lastYes) > yesLasts && !known.due {
-			s.logFailure(ctx, s.askAgain(ctx, ref, known.lastYes))
+	if err != nil && !gateway.Denied(err) && hasFallback {
+		p, openErr := s.open(ctx, known)
+		if openErr == nil {
+			if s.db.Now().Sub(known.lastYes) > yesLasts && !known.due {
+				s.logFailure(ctx, s.askAgain(ctx, ref, known.lastYes))
+			}
+			return p, nil
 		}
-		return fallback, nil
+		s.log.ErrorContext(ctx, "cannot open an archived PDF", "document_id", ref.DocumentID, "error", openErr)
+		l, err = s.freshLink(ctx, ref, known, gateway.Person, patience)
 	}
-	fallback.Close()
 	switch {
 	case err == nil:
 		return l.pdf(ref), nil
@@ -144,14 +148,18 @@ func (s *Service) freshLink(ctx context.Context, ref Ref, known knowledge, lane 
 	})
 }
 
-// open returns the archived copy, or the zero PDF if its file cannot be had.
-func (s *Service) open(ctx context.Context, known knowledge) PDF {
-	object, err := s.cfg.Blobs.Get(ctx, known.copy.BlobKey)
-	if err != nil {
-		s.log.ErrorContext(ctx, "cannot open an archived PDF", "document_id", known.copy.DocumentID, "error", err)
-		return PDF{}
+// open returns the archived copy. ctx bounds only the opening: reading goes on
+// until the PDF is closed.
+func (s *Service) open(ctx context.Context, known knowledge) (PDF, error) {
+	reading, stopReading := context.WithCancel(context.WithoutCancel(ctx))
+	opened := context.AfterFunc(ctx, stopReading)
+	object, err := s.cfg.Blobs.Get(reading, known.copy.BlobKey)
+	p := PDF{name: known.name, copy: object, sha256: known.copy.SHA256, stopReading: stopReading}
+	if !opened() || err != nil {
+		p.Close()
+		return PDF{}, errors.Join(err, ctx.Err())
 	}
-	return PDF{name: known.name, copy: object, sha256: known.copy.SHA256}
+	return p, nil
 }
 
 // logFailure is for bookkeeping that must not cost a citizen their PDF.

@@ -11,10 +11,11 @@ import (
 
 // PDF is a link to a document or its archived copy. Serve it or close it.
 type PDF struct {
-	name   string
-	url    string
-	copy   blob.Object
-	sha256 string
+	name        string
+	url         string
+	copy        blob.Object
+	sha256      string
+	stopReading func()
 }
 
 var unfitForFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
@@ -44,5 +45,8 @@ func (p PDF) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (p PDF) Close() {
 	if p.copy != nil {
 		p.copy.Close()
+	}
+	if p.stopReading != nil {
+		p.stopReading()
 	}
 }

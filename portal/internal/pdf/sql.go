@@ -124,18 +124,27 @@ func enqueue(ctx context.Context, tx *store.Tx, events []ledger.Event) error {
 }
 
 type dueRow struct {
-	CitizenID      string `db:"citizen_id"`
-	CaseID         string `db:"case_id"`
-	DocumentID     string `db:"document_id"`
-	OfficialNumber string `db:"official_number"`
-	Failures       int    `db:"failures"`
+	CitizenID      string    `db:"citizen_id"`
+	CaseID         string    `db:"case_id"`
+	DocumentID     string    `db:"document_id"`
+	OfficialNumber string    `db:"official_number"`
+	Failures       int       `db:"failures"`
+	AnsweredAt     time.Time `db:"answered_at"`
+	Copied         bool      `db:"copied"`
 }
 
-func (s *Service) selectDue(ctx context.Context, limit int) (due []dueRow, err error) {
-	err = s.db.Select(ctx, &due, `
-		SELECT citizen_id, case_id, document_id, official_number, failures FROM pdf_access
-		WHERE due_at <= $1 ORDER BY due_at LIMIT $2`, s.db.Now(), limit)
-	return due, err
+// selectDue returns the row that has been due longest, or store.ErrNotFound.
+func (s *Service) selectDue(ctx context.Context) (d dueRow, err error) {
+	err = s.db.Get(ctx, &d, `
+		SELECT citizen_id, case_id, document_id, official_number, failures, answered_at,
+		       EXISTS (SELECT 1 FROM pdf_copies AS c WHERE c.document_id = a.document_id) AS copied
+		FROM pdf_access AS a WHERE due_at <= $1 ORDER BY due_at LIMIT 1`, s.db.Now())
+	return d, err
+}
+
+func (s *Service) anyUntried(ctx context.Context) (waiting bool, err error) {
+	err = s.db.Get(ctx, &waiting, `SELECT EXISTS (SELECT 1 FROM pdf_access WHERE due_at <= $1 AND failures = 0)`, s.db.Now())
+	return waiting, err
 }
 
 func (s *Service) countDue(ctx context.Context) (n int64, err error) {
@@ -143,9 +152,9 @@ func (s *Service) countDue(ctx context.Context) (n int64, err error) {
 	return n, err
 }
 
-func (s *Service) claim(ctx context.Context, d dueRow) (mine bool, err error) {
+func (s *Service) claim(ctx context.Context, ref Ref) (mine bool, err error) {
 	now := s.db.Now()
-	n, err := s.db.Exec(ctx, `UPDATE pdf_access SET due_at = $4 WHERE `+isRef+` AND due_at <= $5`, d.CitizenID, d.CaseID, d.DocumentID, now.Add(lease), now)
+	n, err := s.db.Exec(ctx, `UPDATE pdf_access SET due_at = $4 WHERE `+isRef+` AND due_at <= $5`, ref.CitizenID, ref.CaseID, ref.DocumentID, now.Add(lease), now)
 	return err == nil && n > 0, err
 }
 
