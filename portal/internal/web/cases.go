@@ -39,6 +39,12 @@ func casesFailed(v *view.Visit, err error) error {
 			Text: "El sistema de expedientes del municipio está demorado. Probá de nuevo en un minuto. Mientras tanto, podés ver tus notificaciones y tus trámites.",
 		})
 	}
+	if errors.Is(err, fault.ErrNotFound) {
+		return v.Say(http.StatusNotFound, view.Message{
+			Title: "No encontramos este expediente", Action: view.Link{Path: "/expedientes", Text: "Ver mis expedientes"},
+			Text: "Puede que la dirección esté incompleta o que el municipio ya no lo comparta con vos. Si lo necesitás, consultá en el municipio.",
+		})
+	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Status == http.StatusForbidden {
 		return v.Say(http.StatusForbidden, view.Message{
 			Title: "Tu cuenta no puede consultar expedientes", Back: back,

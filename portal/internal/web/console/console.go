@@ -170,12 +170,17 @@ type outcome struct {
 }
 
 // done ends an action by sending the browser to path, where [outcomeOf] finds
-// the words that confirmations has for key.
+// the words that confirmations has for key. A list keeps its filter.
 func (s *server) done(v *view.Visit, path, key string, err error) error {
-	if err == nil {
-		s.Site.Redirect(v.W, path+"?hecho="+key)
+	if err != nil {
+		return err
 	}
-	return err
+	query := url.Values{"hecho": {key}}
+	if status := v.Query("estado"); status != "" {
+		query.Set("estado", status)
+	}
+	s.Site.Redirect(v.W, path+"?"+query.Encode())
+	return nil
 }
 
 func outcomeOf(v *view.Visit) outcome { return outcome{Done: confirmations[v.Query("hecho")]} }

@@ -23,6 +23,8 @@ var words = template.FuncMap{
 	"failure":  wording(deliveryFailures),
 	"source":   wording(map[string]string{intake.GDI: "GDI", intake.Notificado: "Notificado"}),
 	"duration": duration,
+
+	"endpointState": endpointState,
 }
 
 func wording(texts map[string]string) func(string) string {
@@ -35,6 +37,16 @@ func duration(gap intake.Gap) string {
 		return fmt.Sprintf("%d min", minutes)
 	}
 	return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
+}
+
+func endpointState(e relay.Endpoint) view.Badge {
+	switch {
+	case e.PausedAt != nil:
+		return view.Badge{Text: "En pausa", Tone: view.Bad}
+	case e.FailingSince != nil:
+		return view.Badge{Text: "Con fallas", Tone: view.Warn}
+	}
+	return view.Badge{Text: "Activo", Tone: view.Good}
 }
 
 // states are those of filings, attempts, cases, callbacks, deliveries and mail,
@@ -58,8 +70,6 @@ var states = map[string]view.Badge{
 	intake.Ignored:        {Text: "Ignorado"},
 	intake.Invalid:        {Text: "Inválido", Tone: view.Bad},
 	relay.Delivered:       {Text: "Entregada", Tone: view.Good},
-	"active":              {Text: "Activo", Tone: view.Good},
-	"paused":              {Text: "En pausa", Tone: view.Bad},
 	"none":                {Text: "Sin aviso"},
 	"sent":                {Text: "Enviado", Tone: view.Good},
 }

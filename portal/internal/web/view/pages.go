@@ -8,6 +8,7 @@ import (
 	"html/template"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"path"
 	"strings"
 
@@ -105,7 +106,13 @@ func (p *Pages) Handle(h func(*Visit) error) http.HandlerFunc {
 }
 
 // Param is a part of the route's path.
-func (v *Visit) Param(name string) string { return chi.URLParam(v.R, name) }
+func (v *Visit) Param(name string) string {
+	part := chi.URLParam(v.R, name)
+	if v.R.URL.RawPath != "" { // chi then routes by it, and leaves it escaped
+		part, _ = url.PathUnescape(part) // net/http has already checked the escapes
+	}
+	return part
+}
 
 // Query is a parameter of the URL, without space around it.
 func (v *Visit) Query(name string) string { return strings.TrimSpace(v.R.URL.Query().Get(name)) }
