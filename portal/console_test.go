@@ -81,7 +81,7 @@ func TestGuessingTheAdminTokenIsThrottledButLocksOutNoKnownBrowser(t *testing.T)
 }
 
 func TestTheConsoleExplainsWhatIsWrong(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
+	onBoth(t, func(_ *testing.T, w *world) {
 		w.operator().get("/admin").says(200, "Todavía no llegó ningún callback")
 		n := w.notify(gditest.Notice{})
 		w.operator().get("/admin").says(200, "Todo en orden")

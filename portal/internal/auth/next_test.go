@@ -20,13 +20,13 @@ func TestNextNamesAPageOfThePortal(t *testing.T) {
 	for text, want := range map[string]string{
 		"/":                                      "/",
 		"/vecinos":                               "/",
-		" /tramites/ ":                           "/tramites",
+		"/tramites/":                             "/tramites",
 		"/vecinos/tramites?desde=1#arriba":       "/tramites?desde=1",
 		"/vecinosdelsur":                         "/vecinosdelsur",
 		"HTTPS://Muni.Example/vecinos/trámites":  "/tr%C3%A1mites",
 		"/tramites?a=%0d%0aSet-Cookie:x&b=//x.y": "/tramites?a=%0D%0ASet-Cookie%3Ax&b=%2F%2Fx.y",
 	} {
-		if got, ok := s.Next(text); got != want || !ok {
+		if got, ok := s.Next(" " + text + "\n"); got != want || !ok {
 			t.Errorf("Next(%q) = %q, %v; want %q", text, got, ok, want)
 		}
 	}
