@@ -24,7 +24,7 @@ func (s *side) record(d delivery, server *rig.Server) string {
 // measureBurst sends the same burst of notices to the plain receiver and to the
 // portal, in turn and each time on an empty database.
 func (b *bench) measureBurst(ctx context.Context) error {
-	citizens, err := b.gdi.addCitizens(b.citizens)
+	citizens, err := rig.AddCitizens(b.gdi.Simulator, b.citizens)
 	if err != nil {
 		return err
 	}

@@ -48,17 +48,6 @@ func (g *gdi) RoundTrip(r *http.Request) (*http.Response, error) {
 	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 }
 
-func (g *gdi) addCitizens(n int) (citizens []gditest.Citizen, err error) {
-	for range n {
-		c, err := g.AddCitizen(gditest.Citizen{})
-		if err != nil {
-			return nil, err
-		}
-		citizens = append(citizens, c)
-	}
-	return citizens, nil
-}
-
 // notify returns n callbacks in no order, spread evenly over the citizens, each
 // with a new case and one new document.
 func (g *gdi) notify(ctx context.Context, citizens []gditest.Citizen, n int, pdfSize int64) (bodies [][]byte, err error) {

@@ -7,6 +7,7 @@ import (
 	"log"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
@@ -32,6 +33,7 @@ var listings = []listing{
 	{"inbox by UUID", func(c gditest.Citizen) string { return "/api/v1/citizens/" + c.ID + "/notifications" }, 1.5},
 	{"inbox by CUIL", func(c gditest.Citizen) string { return "/api/v1/citizens/" + c.CountryID + "/notifications" }, 1.5},
 	{"municipality's list", func(gditest.Citizen) string { return "/api/v1/notifications" }, 0},
+	{"console's front page", func(gditest.Citizen) string { return "/admin" }, 0},
 }
 
 // measureLists asks two portals, one with few notices and one with many, in
@@ -41,7 +43,7 @@ func (b *bench) measureLists(ctx context.Context) error {
 	if b.small < read || b.large < b.small {
 		return fmt.Errorf("-small must be from %d to -large", read)
 	}
-	citizens, err := b.gdi.addCitizens(readers + b.citizens)
+	citizens, err := rig.AddCitizens(b.gdi.Simulator, readers+b.citizens)
 	if err != nil {
 		return err
 	}
@@ -78,13 +80,20 @@ func (b *bench) measureLists(ctx context.Context) error {
 }
 
 func (b *bench) compareLists(ctx context.Context, citizens []gditest.Citizen, portals ...*rig.Server) error {
+	sessions := make([]http.Header, len(portals))
+	for p, portal := range portals {
+		var err error
+		if sessions[p], err = signIn(ctx, portal); err != nil {
+			return err
+		}
+	}
 	b.table.section(fmt.Sprintf("Lists by notices stored, median of %d requests", b.requests), fmt.Sprint(b.small), fmt.Sprint(b.large))
 	for _, l := range listings {
 		took := make([][]time.Duration, len(portals))
 		for i := range warmUps + b.requests {
 			for p, portal := range portals {
 				start := time.Now()
-				if _, err := download(ctx, portal, l.path(citizens[i%len(citizens)]), nil); err != nil {
+				if _, err := download(ctx, portal, l.path(citizens[i%len(citizens)]), sessions[p]); err != nil {
 					return err
 				}
 				took[p] = append(took[p], time.Since(start))
@@ -98,6 +107,26 @@ func (b *bench) compareLists(ctx context.Context, citizens []gditest.Citizen, po
 		b.table.row(l.name, millis(small), millis(large), times(slower), target, result)
 	}
 	return nil
+}
+
+// signIn fills in the console's form, and returns the header that carries its session.
+func signIn(ctx context.Context, portal *rig.Server) (http.Header, error) {
+	form := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
+	resp, err := portal.Request(ctx, http.MethodPost, "/admin/ingresar", form, strings.NewReader("token="+rig.AdminToken))
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusSeeOther {
+		return nil, fmt.Errorf("sign in to the console: %s", resp.Status)
+	}
+	next := http.Request{Header: http.Header{}}
+	for _, cookie := range resp.Cookies() {
+		if cookie.Value != "" {
+			next.AddCookie(cookie)
+		}
+	}
+	return next.Header, nil
 }
 
 // download reads a reply, which must be a 200, and returns its size.

@@ -20,7 +20,7 @@ import (
 // redirect would cost the portal nothing, so the PDFs are archived first, and
 // GDI then gives no links: every byte passes through the portal.
 func (b *bench) measureMemory(ctx context.Context) error {
-	citizens, err := b.gdi.addCitizens(max(b.pdfs, b.filings))
+	citizens, err := rig.AddCitizens(b.gdi.Simulator, max(b.pdfs, b.filings))
 	if err != nil {
 		return err
 	}

@@ -138,12 +138,8 @@ func (s *Server) Events(ctx context.Context) (events []webhook.PortalEvent, err 
 // Status is part of the admin's status.
 type Status struct {
 	Backlogs struct {
-		Callbacks int `json:"callbacks"`
-		Archive   int `json:"archive"`
+		Archive int `json:"archive"`
 	} `json:"backlogs"`
-	Filings struct {
-		InProgress int `json:"in_progress"`
-	} `json:"filings"`
 	InvalidCallbacks int `json:"invalid_callbacks"`
 	LedgerHead       struct {
 		Seq  int64  `json:"seq"`

@@ -96,3 +96,15 @@ func (s Site) VerifyLedger(ctx context.Context, args ...string) error {
 	}
 	return nil
 }
+
+// AddCitizens has the simulator make up n validated citizens.
+func AddCitizens(sim *gditest.Simulator, n int) (citizens []gditest.Citizen, err error) {
+	for range n {
+		c, err := sim.AddCitizen(gditest.Citizen{})
+		if err != nil {
+			return nil, err
+		}
+		citizens = append(citizens, c)
+	}
+	return citizens, nil
+}

@@ -1,0 +1,123 @@
+// Command faultrun drives real gdi-portal processes through callbacks and
+// filings while it breaks everything around them, and then holds the portal
+// against the simulator's own record.
+//
+//	go run ./internal/faultrun [-seed N] [-long] [-database-url URL | -pg-bin DIR]
+//
+// It runs one process on SQLite, or two on PostgreSQL. The seed fixes the work
+// and the order of the faults, but not how the processes interleave. Exit 1
+// names what broke, and keeps the logs.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/internal/rig"
+)
+
+// plan is the size of a run.
+type plan struct {
+	storm               time.Duration // over which the work and the faults are spread
+	citizens, callbacks int
+	filers, filings     int
+	kills, outages      int // outages are the database's
+	// patient waits out the 90 s for which the portal looks for a case that GDI
+	// may have opened. It must be set if a citizen has several filings, since the
+	// others' cases wait meanwhile.
+	patient bool
+}
+
+var (
+	shortRun = plan{storm: 20 * time.Second, citizens: 300, callbacks: 4000, filers: 60, filings: 60, kills: 8, outages: 2}
+	longRun  = plan{storm: 180 * time.Second, citizens: 5000, callbacks: 100_000, filers: 300, filings: 400, kills: 55, outages: 8, patient: true}
+)
+
+// runLimit keeps the simulator, which ages fast, within the day that its idempotency keys last.
+const runLimit = 20 * time.Minute
+
+type options struct {
+	seed                       uint64
+	long                       bool
+	databaseURL, pgBin, binary string
+}
+
+func main() {
+	log.SetFlags(log.Ltime)
+	var o options
+	flag.Uint64Var(&o.seed, "seed", 1, "seed of the work and the faults")
+	flag.BoolVar(&o.long, "long", false, "100,000 callbacks and 55 kills, in some minutes")
+	flag.StringVar(&o.databaseURL, "database-url", "", "create a database on the PostgreSQL at this `URL`; the server is never stopped, only the connections to it are cut")
+	flag.StringVar(&o.pgBin, "pg-bin", "", "start a PostgreSQL from the binaries in this `directory`, and really crash and restart it")
+	flag.StringVar(&o.binary, "binary", "", "run this gdi-portal `file` instead of building one")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := faultRun(ctx, o)
+	if stop(); err != nil {
+		log.Fatalf("FAILED with -seed %d: %v", o.seed, err)
+	}
+	log.Printf("passed with -seed %d", o.seed)
+}
+
+func faultRun(ctx context.Context, o options) (err error) {
+	if o.databaseURL != "" && o.pgBin != "" {
+		return errors.New("give -database-url or -pg-bin, not both")
+	}
+	ctx, cancel := context.WithTimeout(ctx, runLimit)
+	defer cancel()
+	r := &run{plan: shortRun, seed: o.seed}
+	if o.long {
+		r.plan = longRun
+	}
+	// The limit is high enough for the filings, and the archive takes what they leave.
+	r.site = rig.Site{Binary: o.binary, Settings: []string{"GDI_RATE_LIMIT=2400"}}
+	if r.site.Dir, err = os.MkdirTemp("", "gdi-portal-faultrun-"); err != nil {
+		return err
+	}
+	defer func() {
+		if err == nil {
+			err = os.RemoveAll(r.site.Dir)
+		} else {
+			err = fmt.Errorf("%w\nthe logs are in %s", err, r.site.Dir)
+		}
+	}()
+	if o.binary == "" {
+		if r.site.Binary, err = rig.Build(ctx, r.site.Dir); err != nil {
+			return err
+		}
+	}
+	switch {
+	case o.pgBin != "":
+		r.database, err = startPostgres(ctx, o.pgBin, r.site.Dir)
+	case o.databaseURL != "":
+		r.database, err = startProxy(ctx, o.databaseURL)
+	}
+	if err != nil {
+		return err
+	}
+	if r.database != nil {
+		defer func() { err = errors.Join(err, r.database.close()) }()
+		r.site.DatabaseURL = r.database.url()
+	}
+	return r.play(ctx)
+}
+
+// dice are seeded, and belong to one goroutine.
+type dice struct{ *rand.Rand }
+
+func (r *run) dice(stream uint64) dice { return dice{rand.New(rand.NewPCG(r.seed, stream))} }
+
+func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
+
+func (d dice) upTo(limit time.Duration) time.Duration { return time.Duration(d.Int64N(int64(limit))) }
+
+func pick[T any](d dice, from ...T) T { return from[d.IntN(len(from))] }

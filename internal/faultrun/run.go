@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
+	"github.com/gdi-portal/gdi-portal/internal/rig"
+)
+
+const (
+	// GDI's time passes 50 times faster, so that its retries come within the run.
+	ageEvery, ageBy = 100 * time.Millisecond, 5 * time.Second
+	// restLimit is the three minutes in which work resumes after a crash, and
+	// then time for a case that is never found and for another waiting behind it.
+	restLimit = 7 * time.Minute
+)
+
+type run struct {
+	plan
+	seed     uint64
+	site     rig.Site
+	database database // nil on SQLite
+	gdi      *gdi
+	portals  rig.Balancer
+
+	start     time.Time // of the storm
+	errands   []errand
+	killed    int
+	cuts      int       // of the database
+	lastCrash time.Time // when the latest kill or outage of the database ended
+}
+
+func (r *run) play(ctx context.Context) (err error) {
+	r.gdi = newGDI(&r.portals)
+	server := httptest.NewServer(r.gdi)
+	defer server.Close()
+	defer r.gdi.Close()
+	r.site.GDIURL = server.URL
+
+	replicas := 1
+	if r.database != nil {
+		replicas = 2
+	}
+	if r.portals.Replicas, err = r.site.Serve(ctx, replicas); err != nil {
+		return err
+	}
+	defer rig.Kill(r.portals.Replicas...)
+	if err := r.gdi.SetCallbackURL(r.portals.Next().URL(rig.CallbackPath)); err != nil {
+		return err
+	}
+	var aging sync.WaitGroup
+	defer aging.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	aging.Go(func() {
+		for rig.Sleep(ctx, ageEvery) {
+			r.gdi.Age(ageBy)
+		}
+	})
+
+	log.Printf("%d process(es): %d callbacks and %d filings over %v of faults", replicas, r.callbacks, r.filings, r.storm)
+	r.start = time.Now()
+	group, stormCtx := errgroup.WithContext(ctx)
+	for _, part := range []func(context.Context) error{r.notify, r.file, r.crash, r.spoil} {
+		group.Go(func() error { return part(stormCtx) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	log.Print("healing, and waiting for the portal to come to rest")
+	if err := r.rest(ctx); err != nil {
+		return err
+	}
+	if err := r.audit(ctx); err != nil {
+		return err
+	}
+	for _, replica := range r.portals.Replicas {
+		err = errors.Join(err, replica.Stop())
+	}
+	return err
+}
+
+// pace waits for the time of step i out of n, spread evenly over the storm.
+func (r *run) pace(ctx context.Context, i, n int) error {
+	if wait := time.Until(r.start.Add(r.storm * time.Duration(i) / time.Duration(n))); wait > 0 {
+		rig.Sleep(ctx, wait)
+	}
+	return ctx.Err()
+}
+
+// rest returns when nothing more will change. Filings that never settle are
+// left for the audit to name.
+func (r *run) rest(ctx context.Context) error {
+	for _, replica := range r.portals.Replicas {
+		if err := replica.AwaitReady(ctx); err != nil {
+			return err
+		}
+	}
+	if err := r.gdi.heal(ctx); err != nil {
+		return err
+	}
+	portal := r.portals.Next()
+	for deadline := time.Now().Add(restLimit); time.Now().Before(deadline) && rig.Sleep(ctx, time.Second); {
+		filings, err := portal.Filings(ctx)
+		if err != nil {
+			return err
+		}
+		if !slices.ContainsFunc(filings, r.underWay) {
+			break
+		}
+	}
+	// With nowhere to call back, the simulator's record stands still.
+	if err := r.gdi.SetCallbackURL(""); err != nil {
+		return err
+	}
+	if _, err := r.gdi.Flush(ctx); err != nil {
+		return fmt.Errorf("wait for the last callbacks: %w", err)
+	}
+	return portal.AwaitApplied(ctx, 3*time.Minute)
+}
+
+func (r *run) underWay(f rig.Filing) bool {
+	if f.Status != "signed" {
+		return f.Status == "pending" || f.Status == "signing"
+	}
+	if !r.patient && f.Problem.Code == "case_unconfirmed" {
+		return slices.ContainsFunc(r.gdi.State().Cases, func(c gditest.Case) bool { return c.Reference == f.Reference })
+	}
+	return f.OfficialNumber == "" || f.Case.Status == "opening" || f.Case.Status == "waiting"
+}
