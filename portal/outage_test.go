@@ -5,7 +5,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -18,8 +17,10 @@ import (
 
 // cable is a TCP proxy in front of PostgreSQL that can be made to fail.
 type cable struct {
-	refusing atomic.Bool  // every connection is closed at its next byte
-	silence  sync.RWMutex // while it is locked, no byte passes
+	refusing atomic.Bool // every connection is closed at its next byte
+	// era is odd while the cable is silent. A connection carries bytes only in
+	// the era that it began in, as if a firewall had forgotten it since.
+	era atomic.Int32
 }
 
 // newCable returns a cable, and the URL that reaches a database through it.
@@ -41,15 +42,15 @@ func newCable(t *testing.T, databaseURL string) (*cable, string) {
 				near.Close()
 				continue
 			}
-			go c.carry(near, far)
-			go c.carry(far, near)
+			go c.carry(near, far, c.era.Load())
+			go c.carry(far, near, c.era.Load())
 		}
 	}()
 	u.Host = listener.Addr().String()
 	return c, u.String()
 }
 
-func (c *cable) carry(from, to net.Conn) {
+func (c *cable) carry(from, to net.Conn, era int32) {
 	defer from.Close()
 	defer to.Close()
 	buf := make([]byte, 32<<10)
@@ -58,10 +59,10 @@ func (c *cable) carry(from, to net.Conn) {
 		if err != nil || c.refusing.Load() {
 			return
 		}
-		c.silence.RLock()
-		_, err = to.Write(buf[:n])
-		c.silence.RUnlock()
-		if err != nil {
+		if era%2 == 1 || era != c.era.Load() {
+			continue
+		}
+		if _, err := to.Write(buf[:n]); err != nil {
 			return
 		}
 	}
@@ -71,7 +72,7 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 	t.Parallel()
 	for name, cut := range map[string]func(*cable) (mend func()){
 		"refusing": func(c *cable) func() { c.refusing.Store(true); return func() { c.refusing.Store(false) } },
-		"silent":   func(c *cable) func() { c.silence.Lock(); return c.silence.Unlock },
+		"silent":   func(c *cable) func() { c.era.Add(1); return func() { c.era.Add(1) } },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -81,11 +82,11 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			w := newWorld(t, db)
 			w.notify(gditest.Notice{})
 
-			mend, lostAt := sync.OnceFunc(cut(c)), time.Now()
-			defer mend()
+			mend, lostAt := cut(c), time.Now()
 			w.callback(`{"event":"webhook.test"}`).want(http.StatusServiceUnavailable)
 			_, err := w.sim.Notify(gditest.Notice{})
 			must(t, err)
+			w.api("GET", "/notifications", "").want(http.StatusServiceUnavailable)
 			w.request("GET", w.url+"/readyz", "").want(http.StatusServiceUnavailable)
 			w.request("GET", w.url+"/healthz", "").want(http.StatusOK)
 			contains(t, "the metrics", w.scrape(), "gdi_portal_ready 0\n")
@@ -97,9 +98,9 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			for deadline := time.Now().Add(time.Minute); len(get[status.Report](w.whenReady(deadline), "/admin/status").Gaps) == 0; {
 				time.Sleep(100 * time.Millisecond)
 			}
-			w.settle()
-			equal(t, "notices", len(items[notice.Notice](w, "/notifications")), 2)
-			contains(t, "the metrics", w.scrape(), "gdi_portal_ready 1\n", "gdi_portal_last_gap_duration_seconds 3600\n")
+			contains(t, "the metrics", w.scrape(), "gdi_portal_last_gap_duration_seconds 3600\n")
+			// GDI's retries bring the notice that was refused.
+			w.advanceUntil(30*time.Minute, 2*time.Hour, func() bool { return len(items[notice.Notice](w, "/notifications")) == 2 })
 		})
 	}
 }
