@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -36,18 +37,17 @@ func (r *Runner) Settle(ctx context.Context) (worked bool, err error) {
 	}
 }
 
-// passAll runs every loop twice over, since one may feed another that came before it.
-func (r *Runner) passAll(ctx context.Context) (more bool, err error) {
-	for range 2 {
-		for _, l := range r.loops {
-			again, err := l.once(ctx)
-			if err != nil {
+// passAll runs every loop until it has no more to do, and then all once again,
+// since one may feed another that came before it.
+func (r *Runner) passAll(ctx context.Context) (worked bool, err error) {
+	for _, l := range slices.Repeat(r.loops, 2) {
+		for more := true; more; worked = worked || more {
+			if more, err = l.once(ctx); err != nil {
 				return false, fmt.Errorf("%s: %w", l.name, err)
 			}
-			more = more || again
 		}
 	}
-	return more, nil
+	return worked, nil
 }
 
 // releaseDue makes the jobs whose time has come available, and reports whether
