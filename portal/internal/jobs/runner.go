@@ -86,11 +86,18 @@ func (r *Runner) Run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("set up jobs: %w", err)
 	}
-	if err := client.Start(ctx); err != nil {
-		if ctx.Err() != nil {
-			return nil //nolint:nilerr // stopped while starting
+	// The portal is already serving, so a database lost now is waited for like any other time.
+	for failures := 1; ; failures++ {
+		if err = client.Start(ctx); err == nil {
+			break
+		} else if ctx.Err() == nil {
+			r.log.ErrorContext(ctx, "jobs could not start and will be tried again", "error", err)
 		}
-		return fmt.Errorf("start jobs: %w", err)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(Backoff(failures, 5*time.Second)):
+		}
 	}
 	var loops sync.WaitGroup
 	for _, l := range r.loops {
