@@ -33,7 +33,16 @@ func TestEveryRouteTakesItsOwnTokenAndNoOther(t *testing.T) {
 	}
 	w.api("GET", "/notifications/", "", "Authorization", "bearer  "+apiToken).want(200)
 	equal(t, "an unknown route", w.api("GET", "/nothing", "").want(404).Header.Get("Content-Type"), "application/problem+json")
-	w.api("DELETE", "/notifications", "").want(405)
+	equal(t, "Allow", w.api("DELETE", "/citizens/"+inesCUIL, "").want(405).Header.Values("Allow"), []string{"GET", "PUT"})
+}
+
+func TestABadBodyIsRefusedAndNotEchoed(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	contains(t, "Latin-1", string(w.api("PUT", "/citizens/"+inesCUIL, "{\"full_name\":\"In\xe9s\"}").want(400).Body), "UTF-8")
+	typo := string(w.api("PUT", "/citizens/"+inesCUIL, `{"fullname":"Canario"}`).want(422).Body)
+	contains(t, "error", typo, "body.fullname")
+	lacks(t, "error", typo, "Canario")
 }
 
 func TestWithoutAnAdminTokenThereAreNoAdminRoutes(t *testing.T) {

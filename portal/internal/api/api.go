@@ -61,6 +61,11 @@ func (s *Services) Handler() http.Handler {
 	router.Use(jsonBody)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) { s.writeProblem(w, r, fault.ErrNotFound) })
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, chi.RouteContext(r.Context()).RoutePath) {
+				w.Header().Add("Allow", method)
+			}
+		}
 		s.writeProblem(w, r, &fault.Error{Status: http.StatusMethodNotAllowed, Message: "this route does not take " + r.Method})
 	})
 
@@ -74,22 +79,24 @@ func (s *Services) Handler() http.Handler {
 	}
 	// The docs page loads scripts from another host, and $schema links are noise in a reply.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.Formats = map[string]huma.Format{"application/json": strictJSON, "json": strictJSON}
+	config.Transformers = []huma.Transformer{dropEchoes}
 	root := humachi.New(router, config)
 
 	api := s.group(root, "", "api", s.APIToken)
-	s.noticeRoutes(api)
-	s.receiptRoutes(api)
-	s.filingRoutes(api)
-	s.pdfRoutes(api)
-	s.citizenRoutes(api)
-	s.signInRoutes(api)
-	s.catalogRoutes(api)
-	s.mailingRoutes(api)
-	s.eventRoutes(api)
+	s.noticeRoutes(api.under("Notices"))
+	s.receiptRoutes(api.under("Notices"))
+	s.filingRoutes(api.under("Filings"))
+	s.pdfRoutes(api.under("PDFs"))
+	s.citizenRoutes(api.under("Citizens"))
+	s.signInRoutes(api.under("Citizens"))
+	s.catalogRoutes(api.under("Catalogue"))
+	s.mailingRoutes(api.under("Mailings"))
+	s.eventRoutes(api.under("Events"))
 	if s.AdminToken != "" {
 		admin := s.group(root, "/admin", "admin", s.AdminToken)
-		s.adminRoutes(admin)
-		s.endpointRoutes(admin)
+		s.adminRoutes(admin.under("Admin"))
+		s.endpointRoutes(admin.under("Endpoints"))
 	}
 	return router
 }
@@ -98,6 +105,12 @@ func (s *Services) Handler() http.Handler {
 type group struct {
 	huma.API
 	services *Services
+	tag      string // the heading of its routes in the OpenAPI document
+}
+
+func (g group) under(tag string) group {
+	g.tag = tag
+	return g
 }
 
 func (s *Services) group(root huma.API, prefix, scheme, token string) group {
@@ -107,7 +120,7 @@ func (s *Services) group(root huma.API, prefix, scheme, token string) group {
 		r, w := humachi.Unwrap(ctx)
 		s.RequireToken(token, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { next(ctx) })).ServeHTTP(w, r)
 	})
-	return group{g, s}
+	return group{API: g, services: s}
 }
 
 // reply is a response that is only a JSON body.
@@ -125,7 +138,7 @@ func route[I, O any](g group, id, pattern, summary string, handle func(context.C
 // rawRoute is route for a handler that shapes its whole response, as huma has it.
 func rawRoute[I, O any](g group, id, pattern, summary string, handle func(context.Context, *I) (*O, error), options ...func(*huma.Operation)) {
 	method, path, _ := strings.Cut(pattern, " ")
-	op := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary}
+	op := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{g.tag}}
 	for _, option := range options {
 		option(&op)
 	}

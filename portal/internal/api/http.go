@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
@@ -51,6 +52,27 @@ func jsonBody(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// strictJSON refuses a body in another encoding, whose accents would be stored as U+FFFD.
+var strictJSON = huma.Format{
+	Marshal: huma.DefaultJSONFormat.Marshal,
+	Unmarshal: func(data []byte, v any) error {
+		if !utf8.Valid(data) {
+			return errors.New("the body is not UTF-8")
+		}
+		return json.Unmarshal(data, v)
+	},
+}
+
+// dropEchoes keeps the request's values out of huma's own errors, which callers log.
+func dropEchoes(_ huma.Context, _ string, body any) (any, error) {
+	if model, ok := body.(*huma.ErrorModel); ok {
+		for _, detail := range model.Errors {
+			detail.Value = nil
+		}
+	}
+	return body, nil
 }
 
 // problem is the one place where an error becomes an RFC 9457 reply. An
