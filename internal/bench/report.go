@@ -67,7 +67,8 @@ func megabytes(bytes int64) string       { return fmt.Sprintf("%.0f MB", float64
 
 // describeSetting names the hardware and the database, without which a figure means nothing.
 func describeSetting(ctx context.Context, databaseURL string) (string, error) {
-	hardware := fmt.Sprintf("%s %s/%s, %d cores", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
+	var facts strings.Builder
+	fmt.Fprintf(&facts, "%s %s/%s, %d cores", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	for _, fact := range []struct{ file, pattern, format string }{
 		{"/proc/cpuinfo", `model name\s*: (.*)`, " of %s"},
 		{"/proc/meminfo", `MemTotal:\s*(\d+)\d{6} kB`, ", %s GB of memory"},
@@ -75,9 +76,10 @@ func describeSetting(ctx context.Context, databaseURL string) (string, error) {
 	} {
 		text, _ := os.ReadFile(fact.file) // only Linux has them
 		if found := regexp.MustCompile(fact.pattern).FindSubmatch(text); found != nil {
-			hardware += fmt.Sprintf(fact.format, found[1])
+			fmt.Fprintf(&facts, fact.format, found[1])
 		}
 	}
+	hardware := facts.String()
 	if databaseURL == "" {
 		return hardware + "\nSQLite in WAL mode, synchronous=FULL, under " + os.TempDir(), nil
 	}

@@ -93,7 +93,7 @@ func (r *run) submit(ctx context.Context, e *errand) error {
 			return false, errors.New("a good filing was refused")
 		} else if last != nil {
 			rig.Sleep(ctx, 200*time.Millisecond)
-			return false, nil
+			return false, ctx.Err()
 		}
 		if e.filingID != "" && e.filingID != f.ID {
 			return false, fmt.Errorf("one Idempotency-Key made two filings: %s and %s", e.filingID, f.ID)
