@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -106,7 +107,12 @@ func (t trail) announced(eventType string) []webhook.PortalEvent {
 func (r *run) auditFiling(found rig.Findings, t trail) (ending string) {
 	f := t.filing
 	broken := func(promise string) string {
-		found.Add(promise, "%s: the portal has %+v; GDI has the documents %+v and the cases %+v", t.reference, f, t.documents, t.cases)
+		var documents []string
+		for _, d := range t.documents {
+			documents = append(documents, cmp.Or(d.OfficialNumber, string(d.Status)))
+		}
+		found.Add(promise, "%s: filing %s is %s %s, its case %q, its problem %v; GDI has the documents %v and %d cases",
+			t.reference, f.ID, f.Status, f.OfficialNumber, f.Case.Status, f.Problem, documents, len(t.cases))
 		return "broken"
 	}
 	signed := where(t.documents, func(d gditest.Document) bool { return d.Status == gditest.Signed })

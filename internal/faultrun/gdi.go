@@ -69,11 +69,17 @@ func (r *run) spoil(ctx context.Context) error {
 			},
 			func() error { return set(gditest.Up) })
 	}
+	// Held callbacks are released one at a time, so only a few are held.
+	reorder := func() error {
+		g.HoldCallbacks()
+		defer g.ReleaseCallbacks()
+		return r.pace(ctx, min(int(r.notified.Load())+30, r.callbacks), r.callbacks)
+	}
 	fail := func(n int) { g.FailNextSignatures(n, "") }
 	const documents, cases, propose = "POST /documents", "POST /cases", "POST /cases/{id}/propose"
 	deck := []func() error{
 		briefly(next(g.DuplicateCallbacks, 2), next(g.DuplicateCallbacks, 0)),
-		briefly(func() error { g.HoldCallbacks(); return nil }, func() error { g.ReleaseCallbacks(); return nil }),
+		reorder,
 		briefly(next(g.LoseNextCallbacks, 100), next(g.LoseNextCallbacks, 0)),
 		outage(g.SetOutage),
 		outage(g.SetPDFOutage),

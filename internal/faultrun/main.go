@@ -26,7 +26,7 @@ import (
 
 // plan is the size of a run.
 type plan struct {
-	storm               time.Duration // over which the work and the faults are spread
+	storm               time.Duration // the least time over which the work and the faults are spread
 	citizens, callbacks int
 	filers, filings     int
 	kills, outages      int // outages are the database's
@@ -38,7 +38,7 @@ type plan struct {
 
 var (
 	shortRun = plan{storm: 20 * time.Second, citizens: 300, callbacks: 4000, filers: 60, filings: 60, kills: 8, outages: 2}
-	longRun  = plan{storm: 180 * time.Second, citizens: 5000, callbacks: 100_000, filers: 300, filings: 400, kills: 55, outages: 8, patient: true}
+	longRun  = plan{storm: 140 * time.Second, citizens: 5000, callbacks: 100_000, filers: 300, filings: 400, kills: 55, outages: 8, patient: true}
 )
 
 // runLimit keeps the simulator, which ages fast, within the day that its idempotency keys last.

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -32,7 +33,7 @@ type run struct {
 	gdi      *gdi
 	portals  rig.Balancer
 
-	start     time.Time // of the storm
+	notified  atomic.Int64
 	errands   []errand
 	killed    int
 	cuts      int       // of the database
@@ -67,8 +68,7 @@ func (r *run) play(ctx context.Context) (err error) {
 		}
 	})
 
-	log.Printf("%d process(es): %d callbacks and %d filings over %v of faults", replicas, r.callbacks, r.filings, r.storm)
-	r.start = time.Now()
+	log.Printf("%d process(es): %d callbacks and %d filings over at least %v of faults", replicas, r.callbacks, r.filings, r.storm)
 	group, stormCtx := errgroup.WithContext(ctx)
 	for _, part := range []func(context.Context) error{r.notify, r.file, r.crash, r.spoil} {
 		group.Go(func() error { return part(stormCtx) })
@@ -89,10 +89,11 @@ func (r *run) play(ctx context.Context) (err error) {
 	return err
 }
 
-// pace waits for the time of step i out of n, spread evenly over the storm.
+// pace waits for the turn of step i out of n. The storm goes by the notices
+// sent, not by the clock, so a slow machine meets the same mix for longer.
 func (r *run) pace(ctx context.Context, i, n int) error {
-	if wait := time.Until(r.start.Add(r.storm * time.Duration(i) / time.Duration(n))); wait > 0 {
-		rig.Sleep(ctx, wait)
+	for int(r.notified.Load()) < r.callbacks*i/n && ctx.Err() == nil {
+		rig.Sleep(ctx, 10*time.Millisecond)
 	}
 	return ctx.Err()
 }

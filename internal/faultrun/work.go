@@ -13,6 +13,9 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/rig"
 )
 
+// batch is how many notices are sent between waits for the portal to catch up.
+const batch = 200
+
 // notify plays the clerks. Besides new notices, they repeat old ones and send
 // them to a second citizen, and GDI sends old callbacks again.
 func (r *run) notify(ctx context.Context) error {
@@ -21,11 +24,19 @@ func (r *run) notify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var sent []gditest.Notice
+	var (
+		sent []gditest.Notice
+		due  time.Time
+	)
 	for i := range r.callbacks {
-		if err := r.pace(ctx, i, r.callbacks); err != nil {
-			return err
+		if i%batch == 0 {
+			if err := r.catchUp(ctx); err != nil {
+				return err
+			}
+			due = time.Now()
 		}
+		due = due.Add(r.storm / time.Duration(r.callbacks))
+		rig.Sleep(ctx, time.Until(due))
 		n := gditest.Notice{Citizen: pick(d, citizens...), Nulls: d.oneIn(50)}
 		switch kind := d.IntN(20); {
 		case kind == 0:
@@ -45,8 +56,20 @@ func (r *run) notify(ctx context.Context) error {
 			return err
 		}
 		sent = append(sent, n)
+		r.notified.Add(1)
 	}
 	return nil
+}
+
+// catchUp waits until GDI has tried all that is due and some process is alive.
+// Without it a slow machine would pile callbacks up, or spend their eight tries.
+func (r *run) catchUp(ctx context.Context) error {
+	if _, err := r.gdi.Flush(ctx); err != nil {
+		return err
+	}
+	return rig.Await(ctx, 3*time.Minute, "a process to be alive", func(ctx context.Context) (bool, error) {
+		return r.portals.Next().Answers(ctx, "/healthz"), nil
+	})
 }
 
 // errand is one filing that the run wants made. Its reference is its own, and

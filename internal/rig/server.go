@@ -95,9 +95,14 @@ func (s *Server) AwaitReady(ctx context.Context) error {
 		if p.Exited() {
 			return false, fmt.Errorf("%s ended with exit code %d:\n%s", s.Addr, p.ExitCode(), s.LogTail())
 		}
-		resp, err := s.Request(ctx, http.MethodGet, s.readyPath, nil, nil)
-		return err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK, nil
+		return s.Answers(ctx, s.readyPath), nil
 	})
+}
+
+// Answers reports whether a GET of path is answered 200.
+func (s *Server) Answers(ctx context.Context, path string) bool {
+	resp, err := s.Request(ctx, http.MethodGet, path, nil, nil)
+	return err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK
 }
 
 // Stop sends SIGTERM, and fails unless the server then exits with 0.
