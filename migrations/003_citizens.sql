@@ -13,8 +13,10 @@ CREATE TABLE citizens (
     -- What GDI has yet to be told.
     want_name   text NOT NULL DEFAULT '',
     want_estado text NOT NULL DEFAULT '',
-    sync_failed boolean NOT NULL DEFAULT false,
+    -- Why the last update is held or, with nothing wanted, why it failed.
     sync_error  text NOT NULL DEFAULT '',
+    -- GDI, when last asked, did not know them.
+    stranger    boolean NOT NULL DEFAULT false,
     failures    integer NOT NULL DEFAULT 0,
     job_id      bigint
 );

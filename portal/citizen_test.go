@@ -60,6 +60,8 @@ func TestBadRegistrationsSayWhy(t *testing.T) {
 		}
 		equal(t, "with no name", w.register(inesCUIL, `{"estado":"validado"}`).SyncStatus, "failed")
 		equal(t, "citizens at GDI", len(w.sim.State().Citizens), 0)
+		w.file(inesCUIL, plainFiling).reaches("refused not_found_at_gdi")
+		equal(t, "afterwards", get[citizenReply](w, "/citizens/"+inesCUIL), citizenReply{CountryID: inesCUIL, SyncStatus: "failed"})
 
 		// The wish that failed must not come back to lift a later block.
 		_, err := w.sim.AddCitizen(gditest.Citizen{CountryID: inesCUIL, Estado: gditest.Bloqueado})

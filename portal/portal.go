@@ -146,7 +146,7 @@ func (p *Portal) wire() (err error) {
 	}
 	p.jobs = jobs.New(db, log)
 	p.ledger = ledger.New(db, cfg.URL+api.Prefix)
-	p.citizens = citizen.New(db, p.gateway, p.jobs, log)
+	p.citizens = citizen.New(db, p.gateway, p.jobs)
 	p.notices = notice.New(db, p.ledger, p.citizens)
 	p.mailings = mailing.New(db, p.ledger, log)
 	p.filings = filing.New(db, p.jobs, log, filing.Config{

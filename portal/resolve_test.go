@@ -88,3 +88,17 @@ func TestResubmittingWhatHasJustFailedMakesOneNewAttempt(t *testing.T) {
 		equal(t, "attempts", attemptStatuses(f.reaches("signed")), []string{"failed", "signed"})
 	})
 }
+
+func TestARefusedFilingIsNotResubmittedOnceTheCitizenHasFiledItAgain(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		who := w.citizen().ID
+		w.inject(gditest.Fault{Route: postDocuments, Status: 403, Count: 2})
+		refiled, forgotten := w.file(who, plainFiling), w.file(who, newCaseFiling)
+		refiled.reaches("refused citizen_not_allowed")
+		w.file(who, plainFiling).reaches("signed")
+		refiled.resolve(resubmit).want(409)
+		forgotten.resolve(resubmit).want(200)
+		forgotten.reaches("signed proposed")
+		equal(t, "signed at GDI", len(w.signedAtGDI()), 2)
+	})
+}

@@ -9,7 +9,6 @@ package citizen
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"slices"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
@@ -29,13 +28,12 @@ const (
 type Service struct {
 	db    *store.DB
 	gdi   *gateway.Gateway
-	log   *slog.Logger
 	queue *jobs.Queue
 }
 
 // New returns the service, with its queue declared on runner.
-func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner, log *slog.Logger) *Service {
-	s := &Service{db: db, gdi: gdi, log: log}
+func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner) *Service {
+	s := &Service{db: db, gdi: gdi}
 	// One worker: /citizens allows a handful of requests a minute.
 	s.queue = runner.Queue("citizens", 1, s.sync)
 	return s
@@ -96,9 +94,7 @@ func (s *Service) Ensure(ctx context.Context, text string) (Citizen, error) {
 			return err
 		}
 		main := &rows[0]
-		if main.SyncFailed { // GDI is asked anew, and a wish that failed is dropped
-			main.WantName, main.WantEstado, main.SyncFailed, main.SyncError = "", "", false, ""
-		}
+		main.Stranger = false // GDI is asked anew
 		main.TypedAs = cmp.Or(parseRef(text).typed, main.TypedAs)
 		c = merge(rows)
 		if err := save(ctx, tx, *main); err != nil || main.HasJob {
@@ -154,13 +150,12 @@ func find(ctx context.Context, q store.Querier, r ref) ([]row, error) {
 
 func merge(rows []row) Citizen {
 	c := Citizen{ID: rows[0].ID, GDIID: rows[0].GDIID, CountryID: tidy(rows[0].CountryID), SyncStatus: Synced}
-	c.Stranger = c.GDIID == "" && rows[0].SyncFailed
+	c.Stranger = c.GDIID == "" && rows[0].Stranger
 	for _, r := range rows {
-		if r.wants() && c.SyncStatus == Synced {
+		if r.wants() && c.SyncStatus != SyncPending {
 			c.FullName, c.Estado, c.SyncError, c.SyncStatus = r.WantName, r.WantEstado, r.SyncError, SyncPending
-			if r.SyncFailed {
-				c.SyncStatus = SyncFailed
-			}
+		} else if r.SyncError != "" && c.SyncStatus == Synced {
+			c.SyncError, c.SyncStatus = r.SyncError, SyncFailed
 		}
 	}
 	for _, r := range rows {

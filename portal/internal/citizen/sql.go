@@ -15,7 +15,7 @@ type row struct {
 	Email      string `db:"email"`
 	WantName   string `db:"want_name"`
 	WantEstado string `db:"want_estado"`
-	SyncFailed bool   `db:"sync_failed"`
+	Stranger   bool   `db:"stranger"`
 	SyncError  string `db:"sync_error"`
 	Failures   int    `db:"failures"`
 	TypedAs    string `db:"typed_as"`
@@ -27,7 +27,7 @@ func (r row) identified() bool { return r.GDIID != "" && r.CountryID != "" }
 
 const selectRows = `
 	SELECT id, coalesce(gdi_id, '') AS gdi_id, country_id, full_name, estado, email,
-	       want_name, want_estado, sync_failed, sync_error, failures, typed_as, job_id IS NOT NULL AS has_job
+	       want_name, want_estado, stranger, sync_error, failures, typed_as, job_id IS NOT NULL AS has_job
 	FROM citizens `
 
 func lock(ctx context.Context, tx *store.Tx) error { return tx.Lock(ctx, "citizens") }
@@ -68,10 +68,10 @@ func insert(ctx context.Context, tx *store.Tx, rows []row) error {
 func save(ctx context.Context, tx *store.Tx, r row) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE citizens SET gdi_id = $2, country_id = $3, country_key = $4, full_name = $5, estado = $6, email = $7,
-		       want_name = $8, want_estado = $9, sync_failed = $10, sync_error = $11, failures = $12, typed_as = $13
+		       want_name = $8, want_estado = $9, stranger = $10, sync_error = $11, failures = $12, typed_as = $13
 		WHERE id = $1`,
 		r.ID, store.Null(r.GDIID), r.CountryID, store.Null(key(r.CountryID)), r.FullName, r.Estado, r.Email,
-		r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures, r.TypedAs)
+		r.WantName, r.WantEstado, r.Stranger, r.SyncError, r.Failures, r.TypedAs)
 	return err
 }
 

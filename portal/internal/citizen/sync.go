@@ -16,7 +16,7 @@ import (
 // for the identifier that is missing.
 func (s *Service) sync(ctx context.Context, id string) (next time.Time, err error) {
 	sent, err := selectOne(ctx, s.db, id)
-	if err != nil || sent.SyncFailed || !sent.wants() && sent.identified() {
+	if err != nil || !sent.wants() && (sent.identified() || sent.Stranger) {
 		return next, err
 	}
 	found, callErr := s.tell(ctx, sent)
@@ -54,13 +54,13 @@ func (s *Service) sync(ctx context.Context, id string) (next time.Time, err erro
 			if err := s.queue.Wake(ctx, tx, id); err != nil {
 				return err
 			}
-		case failure == nil:
-			r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures = "", "", false, "", 0
-		case gateway.Verdict(failure):
-			r.SyncFailed, r.SyncError = true, explain(r, failure)
-			s.log.InfoContext(ctx, "GDI did not take a citizen", "citizen_id", id, "error", failure)
+		case failure == nil || gateway.Verdict(failure):
+			// A wish that GDI refused is dropped too: long after, it could unblock someone.
+			r.noteProblem(failure)
+			r.WantName, r.WantEstado, r.Stranger, r.Failures = "", "", failure != nil, 0
 		default:
-			r.Failures, r.SyncError = r.Failures+1, gateway.Describe(failure)
+			r.noteProblem(failure)
+			r.Failures++
 			next = tx.Now().Add(jobs.Backoff(r.Failures, 2*time.Minute))
 		}
 		return save(ctx, tx, r)
@@ -103,17 +103,23 @@ func (s *Service) learnOne(ctx context.Context, tx *store.Tx, c gdiclient.Citize
 	return err
 }
 
-func explain(r row, failure *gdiclient.Error) string {
+// noteProblem records why GDI has not taken the last update, or that it has. A
+// mere lookup leaves that as it is.
+func (r *row) noteProblem(failure *gdiclient.Error) {
 	_, valid := CUIL(r.CountryID)
 	switch {
-	case failure.Kind != gdiclient.KindNotFound:
-		return gateway.Describe(failure)
+	case !r.wants():
+	case failure == nil:
+		r.SyncError = ""
+	case !gateway.Verdict(failure) || failure.Kind != gdiclient.KindNotFound:
+		r.SyncError = gateway.Describe(failure)
 	case r.CountryID == "":
-		return "GDI knows nobody by this UUID; register them by their CUIL"
+		r.SyncError = "GDI knows nobody by this UUID; register them by their CUIL"
 	case !valid:
-		return "the country ID " + notACUIL
+		r.SyncError = "the country ID " + notACUIL
+	default:
+		r.SyncError = "GDI does not know this citizen; give a full_name too, to register them"
 	}
-	return "GDI does not know this citizen; give a full_name to register them"
 }
 
 // Respell is for a CUIL that GDI does not know as eleven digits: it may have been

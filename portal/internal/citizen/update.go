@@ -32,7 +32,7 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 	if err != nil {
 		return Citizen{}, err
 	}
-	if err := s.checkExists(ctx, text); err != nil {
+	if err := s.CheckExists(ctx, text); err != nil {
 		return Citizen{}, err
 	}
 	var rows []row
@@ -64,8 +64,7 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 
 // want sets what GDI is to be told on a person's main row. That takes over what
 // is pending on rows that GDI has not identified, so that no older wish can
-// reach GDI after this one. A wish that failed is dropped: long after, it could
-// unblock someone.
+// reach GDI after this one.
 func want(rows []row, name, estado string) {
 	main := &rows[0]
 	if main.identified() && main.WantName == "" && name == main.FullName {
@@ -73,10 +72,8 @@ func want(rows []row, name, estado string) {
 	}
 	for i := range rows {
 		if r := &rows[i]; r == main || r.GDIID == "" {
-			if !r.SyncFailed {
-				name, estado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
-			}
-			r.WantName, r.WantEstado, r.SyncFailed, r.SyncError, r.Failures = "", "", false, "", 0
+			name, estado = cmp.Or(name, r.WantName), cmp.Or(estado, r.WantEstado)
+			r.WantName, r.WantEstado, r.Stranger, r.SyncError, r.Failures = "", "", false, "", 0
 		}
 	}
 	main.WantName, main.WantEstado = name, estado
@@ -112,10 +109,10 @@ func (u Update) clean() (name, email, estado string, err error) {
 	return name, email, estado, nil
 }
 
-// checkExists refuses a mistyped CUIL while the caller is still there to hear
+// CheckExists refuses a mistyped CUIL while the caller is still there to hear
 // of it. GDI serves several countries, so whoever it knows is right; and if it
 // cannot be asked now, the background job finds out.
-func (s *Service) checkExists(ctx context.Context, text string) error {
+func (s *Service) CheckExists(ctx context.Context, text string) error {
 	c, err := s.Find(ctx, text)
 	if _, valid := CUIL(c.CountryID); err != nil || valid || c.GDIID != "" || key(c.CountryID) == "" {
 		return err

@@ -39,8 +39,8 @@ type Resolution struct {
 	AcceptedDuplicateRisk bool      `db:"accepted_duplicate_risk" json:"accepted_duplicate_risk"`
 }
 
-// ErrDuplicateRisk refuses to re-submit while an earlier attempt may be signed.
-var ErrDuplicateRisk = fault.Conflict("an earlier attempt may yet be signed, which would give two official numbers; wait, ask GDI's support, or set accept_duplicate_risk")
+// ErrDuplicateRisk refuses to re-submit what may be signed already.
+var ErrDuplicateRisk = fault.Conflict("an earlier attempt may yet be signed, or the citizen has filed the same again, so this could give two official numbers; find out, or set accept_duplicate_risk")
 
 // actions lists what may be decided about the filing as it stands.
 func (f *filing) actions() []string {
@@ -85,6 +85,10 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 	if err != nil {
 		return Detail{}, err
 	}
+	refiled, err := s.filedAgain(ctx, seen)
+	if err != nil {
+		return Detail{}, err
+	}
 	err = s.changeTx(ctx, seen.ID, func(tx *store.Tx, f *filing) error {
 		if d.Action == Resubmit && len(f.attempts) > len(seen.attempts) {
 			// What GDI just said has had it re-submitted already.
@@ -94,7 +98,7 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 		if err := f.allow(d.Action); err != nil {
 			return err
 		}
-		risk := d.Action == Resubmit && f.anyLive()
+		risk := d.Action == Resubmit && (f.anyLive() || refiled)
 		if risk && !d.AcceptDuplicateRisk {
 			return ErrDuplicateRisk
 		}

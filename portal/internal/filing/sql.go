@@ -140,6 +140,19 @@ func (s *Service) openedCases(ctx context.Context, f *filing) (ids []string, err
 	return ids, err
 }
 
+// filedAgain reports whether f's citizen has since made the same request, and it stands.
+func (s *Service) filedAgain(ctx context.Context, f *filing) (again bool, err error) {
+	c, err := s.cfg.Citizens.Find(ctx, f.CitizenID)
+	if err != nil {
+		return false, err
+	}
+	err = s.db.Get(ctx, &again, `
+		SELECT EXISTS (SELECT 1 FROM filings
+		               WHERE citizen_id IN ($1) AND id > $2 AND request_sha256 = $3 AND status NOT IN ('refused', 'abandoned'))`,
+		c.IDs, f.ID, f.RequestSHA256)
+	return again, err
+}
+
 func requireNoCaseOpening(ctx context.Context, tx *store.Tx, citizenIDs []string) error {
 	if err := tx.Lock(ctx, "open a case"); err != nil {
 		return err
