@@ -14,7 +14,8 @@ groups:
         annotations:
           summary: Callbacks are being refused. Run gdi-portal check.
       - alert: GDIPortalInvalidCallbacks
-        expr: max(gdi_portal_invalid_callbacks) > 0
+        # The count never falls for a body that no build can read, so this fires on a rise, for a day.
+        expr: max(gdi_portal_invalid_callbacks) > min(min_over_time(gdi_portal_invalid_callbacks[1d]))
         labels: {severity: critical}
         annotations:
           summary: A signed callback was not understood, and may be a notice that nobody has seen.
@@ -45,3 +46,8 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: An endpoint gets no outgoing webhooks until it is resumed.
+      - alert: GDIPortalDeliveriesFailed
+        expr: max(gdi_portal_deliveries{status="failed"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: An outgoing webhook ran out of attempts. Mend the receiver, then send it again from the console.

@@ -127,7 +127,12 @@ func TestARefusedConsoleFormKeepsWhatWasTyped(t *testing.T) {
 		v.post(page, "event_types=filing.signed&url="+before.URL).says(200, "quedaron guardados")
 		equal(t, "types", get[relay.Endpoint](s.world, s.route).EventTypes, []string{ledger.FilingSigned})
 		v.post(page, "url="+before.URL).says(200, "Todos")
-		s.secret.Store(v.post(page+"/secreto", "").says(200, "El secreto anterior también firma").find(`(whsec_\w+)`)[0])
+		v.post("/admin/destinos", "url="+before.URL).says(409, "Ya hay un destino con esa URL")
+		rotation := "secret_tag=" + v.get(page).find(`name="secret_tag" value="(\w+)"`)[0]
+		secret := v.post(page+"/secreto", rotation).says(200, "El secreto anterior también firma").find(`(whsec_\w+)`)[0]
+		v.post(page+"/secreto", rotation).says(409, "El secreto ya se cambió")
+		v.post(page+"/probar", "").says(200, "El destino aceptó la prueba") // under the first secret
+		s.secret.Store(secret)
 		v.post(page+"/probar", "").says(200, "El destino aceptó la prueba")
 		lacks(t, "the page", string(v.get(page).Body), "whsec_")
 

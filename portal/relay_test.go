@@ -107,7 +107,7 @@ func TestResumedEndpointGetsEverythingSinceItWentDown(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, db store.Config) {
 		s := newSubscriber(t, db)
 		s.down.Store(true)
-		s.notify(gditest.Notice{Citizen: s.citizen()})
+		s.notify(gditest.Notice{Citizen: s.citizen(), Documents: make([]gditest.NoticeDocument, 2)})
 		s.advanceUntil(2*time.Hour, 48*time.Hour, func() bool { return get[relay.Endpoint](s.world, s.route).Status == "paused" })
 		s.notify(gditest.Notice{Citizen: s.citizen()})
 
@@ -120,5 +120,27 @@ func TestResumedEndpointGetsEverythingSinceItWentDown(t *testing.T) {
 				t.Errorf("seq %d, %s, never arrived", e.Evidence.Seq, e.Type)
 			}
 		}
+	})
+}
+
+func TestTheConsoleSendsAgainWhatAnActiveEndpointMissed(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, db store.Config) {
+		s := newSubscriber(t, db)
+		s.api("PATCH", s.route, `{"event_types":["notification.available"]}`).want(http.StatusOK)
+		s.down.Store(true)
+		s.notify(gditest.Notice{})
+		s.advanceUntil(12*time.Hour, 96*time.Hour, func() bool { return s.report().Deliveries.FailedDeliveries == 1 })
+		s.down.Store(false)
+		s.advance(time.Minute)
+		s.notify(gditest.Notice{})
+
+		v, page := s.operator(), "/admin/destinos/"+get[relay.Endpoint](s.world, s.route).ID
+		v.get("/admin").says(200, "1 entrega falló y hay que reenviarla")
+		v.get("/admin/destinos").says(200, "Activo", "Entregas fallidas: 1")
+		v.get(page).says(200, "Reenviar las fallidas")
+		v.post(page+"/reenviar", "").says(200, "volvieron a la cola")
+		s.settle()
+		equal(t, "delivered", len(items[relay.Delivery](s.world, s.route+"/deliveries?status=delivered")), 2)
+		lacks(t, "the page", string(v.get(page).Body), "Reenviar las fallidas")
 	})
 }

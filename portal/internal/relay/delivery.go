@@ -64,3 +64,18 @@ func (s *Service) Retry(ctx context.Context, endpointID, deliveryID string) (d D
 	})
 	return d, err
 }
+
+// RetryFailed is [Service.Retry] for every failed delivery of an endpoint.
+func (s *Service) RetryFailed(ctx context.Context, endpointID string) error {
+	return s.change(ctx, endpointID, func(tx *store.Tx, e *endpoint) error {
+		if err := restartFailed(ctx, tx, e.ID); err != nil {
+			return err
+		}
+		return s.wake(ctx, tx, e)
+	})
+}
+
+// FailedCounts returns how many failed deliveries each endpoint has, by its ID.
+func (s *Service) FailedCounts(ctx context.Context) (map[string]int, error) {
+	return countFailed(ctx, s.db)
+}

@@ -3,6 +3,7 @@ package relay
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,7 +35,12 @@ type Endpoint struct {
 	PausedAt                *time.Time `json:"paused_at"`
 	PreviousSecretExpiresAt *time.Time `json:"previous_secret_expires_at" doc:"Until then requests carry two signatures."`
 	CreatedAt               time.Time  `json:"created_at"`
+	// SecretTag tells one secret from another, and gives none away.
+	SecretTag string `json:"-"`
 }
+
+// ErrSecretReplaced refuses to replace a secret that is no longer the endpoint's.
+var ErrSecretReplaced = fault.Conflict("the secret has been replaced already")
 
 // EndpointWithSecret is the answer to a registration or a rotation.
 type EndpointWithSecret struct {
@@ -46,6 +52,7 @@ func (e endpoint) view(now time.Time) Endpoint {
 	v := Endpoint{
 		ID: e.ID, URL: e.URL, EventTypes: strings.Split(e.EventTypes, ","), Status: "active", CreatedAt: e.CreatedAt,
 		Failures: e.Failures, FailingSince: e.FailingSince, LastSuccessAt: e.LastSuccessAt, PausedAt: e.PausedAt,
+		SecretTag: e.secretTag(),
 	}
 	if e.PausedAt != nil {
 		v.Status = "paused"
@@ -62,6 +69,8 @@ func (e endpoint) secrets(now time.Time) []string {
 	}
 	return []string{e.Secret}
 }
+
+func (e endpoint) secretTag() string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(e.Secret))) }
 
 // filter is the types that e takes, or nil for all.
 func (e endpoint) filter() []string {
@@ -90,8 +99,8 @@ func (s *Service) Create(ctx context.Context, url string, eventTypes []string) (
 		}
 		if n, err := countEndpoints(ctx, tx); err != nil {
 			return err
-		} else if n >= maxEndpoints {
-			return fault.Conflict(fmt.Sprintf("there are already %d endpoints, which is the limit; delete one first", maxEndpoints))
+		} else if n >= MaxEndpoints {
+			return fault.Conflict(fmt.Sprintf("there are already %d endpoints, which is the limit; delete one first", MaxEndpoints))
 		}
 		e.ID, e.CreatedAt, e.Seq = store.NewID(tx.Now()), tx.Now(), head.Seq
 		return insertEndpoint(ctx, tx, e)
@@ -156,8 +165,21 @@ func (s *Service) Delete(ctx context.Context, id string) error {
 
 // RotateSecret gives an endpoint a new secret. The one it replaces signs too
 // for 24 hours; any before that stops at once.
-func (s *Service) RotateSecret(ctx context.Context, id string) (rotated EndpointWithSecret, err error) {
+func (s *Service) RotateSecret(ctx context.Context, id string) (EndpointWithSecret, error) {
+	return s.rotate(ctx, id, nil)
+}
+
+// ReplaceSecret is RotateSecret that is safe to repeat: unless secretTag is that
+// of the secret in use, it returns ErrSecretReplaced.
+func (s *Service) ReplaceSecret(ctx context.Context, id, secretTag string) (EndpointWithSecret, error) {
+	return s.rotate(ctx, id, &secretTag)
+}
+
+func (s *Service) rotate(ctx context.Context, id string, secretTag *string) (rotated EndpointWithSecret, err error) {
 	err = s.change(ctx, id, func(tx *store.Tx, e *endpoint) error {
+		if secretTag != nil && *secretTag != e.secretTag() {
+			return ErrSecretReplaced
+		}
 		e.Secret, e.PreviousSecret, e.PreviousExpiresAt = newSecret(), e.Secret, new(tx.Now().Add(overlap))
 		rotated = EndpointWithSecret{e.view(tx.Now()), e.Secret}
 		return nil
@@ -233,6 +255,8 @@ func joinTypes(given []string) (string, error) {
 	switch {
 	case len(types) == 0:
 		return "", errors.New("an empty list would get no event; name some types, or * for all")
+	case slices.Equal(types, []string{webhook.PortalTest}):
+		return "", errors.New("webhook.test is sent only when you ask for it; name some other types, or * for all")
 	case slices.Contains(types, allTypes):
 		return allTypes, nil
 	}

@@ -20,8 +20,8 @@ import (
 )
 
 const (
-	// maxEndpoints is also the number of workers: no endpoint waits for one.
-	maxEndpoints = 100
+	// MaxEndpoints is also the number of workers: no endpoint waits for one.
+	MaxEndpoints = 100
 	followEvery  = 250 * time.Millisecond
 	// rowBatch bounds how long one transaction keeps other writers waiting.
 	rowBatch = 500
@@ -60,7 +60,7 @@ func New(db *store.DB, ledger *ledger.Ledger, runner *jobs.Runner, log *slog.Log
 		dial:    new(net.Dialer).DialContext,
 		timeout: requestTimeout,
 	}
-	s.queue = runner.Queue("endpoints", maxEndpoints, s.step)
+	s.queue = runner.Queue("endpoints", MaxEndpoints, s.step)
 	runner.Loop("relay", followEvery, s.follow)
 	return s
 }

@@ -68,7 +68,8 @@ func TestEightAttemptsOnScheduleThenARetryByHand(t *testing.T) {
 				t.Fatalf("around the wait of %d min there were %d and %d requests", minutes, before, r.count())
 			}
 		}
-		f.pass(time.Hour)
+		f.pass(24 * time.Hour)
+		f.pass(24 * time.Hour)
 		d := f.deliveries(e.ID, Failed)[0]
 		if len(d.Attempts) != 8 || len(r.take()) != 8 || *d.Attempts[7].StatusCode != 500 || d.NextAttemptAt != nil || f.endpoint(e.ID).Status != "active" {
 			t.Fatalf("after eight attempts: %+v", d)
@@ -92,7 +93,6 @@ func TestEightAttemptsOnScheduleThenARetryByHand(t *testing.T) {
 func TestDownForTwoDaysIsPausedAndResumeLosesNothing(t *testing.T) {
 	t.Parallel()
 	for name, eventsAt := range map[string][48]int{
-		"one event": {0: 1},
 		"a burst":   {0: 30},
 		"a trickle": {0: 1, 1: 2, 25: 1, 40: 1},
 	} {
@@ -148,25 +148,21 @@ func TestDownForTwoDaysIsPausedAndResumeLosesNothing(t *testing.T) {
 	}
 }
 
-func TestEndpointThatRecoversInSilenceIsNotPaused(t *testing.T) {
+func TestBurstThatRunsOutOfAttemptsPausesWhenTheDayIsUp(t *testing.T) {
 	t.Parallel()
 	r := newReceiver(t, nil)
 	r.status.Store(http.StatusBadGateway)
 	f := newFixture(t, dbtest.SQLite(t), r).run()
-	e := f.create(r.URL)
+	f.create(r.URL, ledger.NoticeAvailable)
 	f.emit(ledger.NoticeAvailable, 2)
 	f.exhaust()
-	r.take()
-	r.status.Store(http.StatusOK)
-	f.pass(24 * time.Hour)
-	f.pass(24 * time.Hour)
-	if probes, now := r.take(), f.endpoint(e.ID); len(probes) != 1 || now.Status != "active" || now.Failures != 0 {
-		t.Fatalf("after %d requests: %+v", len(probes), now)
+	f.pass(pauseAfter - time.Duration(f.elapsed.Load()) - time.Second)
+	f.expectBacklog(Backlog{FailedDeliveries: 2})
+	f.pass(time.Second)
+	f.expectBacklog(Backlog{FailedDeliveries: 2, PausedEndpoints: 1})
+	if n := r.count(); n != 16 {
+		t.Errorf("%d requests for two events", n)
 	}
-	_, err := f.Resume(t.Context(), e.ID)
-	f.check(err)
-	f.pass(0)
-	r.expect(t, 1, 2)
 }
 
 func TestFailureBeforeTheLastSuccessIsPrunedAndNotResent(t *testing.T) {
@@ -286,13 +282,13 @@ func TestRegistrationNamesEveryFaultAndHasALimit(t *testing.T) {
 	t.Parallel()
 	r := newReceiver(t, nil)
 	f := newFixture(t, dbtest.SQLite(t), r)
-	for cause, types := range map[string][]string{`"filing.singed" is not an event type`: {"filing.singed"}, "empty list": {}} {
+	for cause, types := range map[string][]string{`"filing.singed" is not an event type`: {"filing.singed"}, "empty list": {}, "only when you ask": {"webhook.test"}} {
 		_, err := f.Create(t.Context(), "http://erp.example.org", types)
 		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "must use https") {
 			t.Errorf("types %q: %v", types, err)
 		}
 	}
-	for range maxEndpoints {
+	for range MaxEndpoints {
 		f.create(r.URL)
 	}
 	if _, err := f.Create(t.Context(), r.URL, nil); err == nil || !strings.Contains(err.Error(), "limit") {

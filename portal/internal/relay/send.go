@@ -38,10 +38,6 @@ func (s *Service) Test(ctx context.Context, id string) (TestResult, error) {
 	if err != nil {
 		return TestResult{}, err
 	}
-	return s.sendTest(ctx, e)
-}
-
-func (s *Service) sendTest(ctx context.Context, e endpoint) (TestResult, error) {
 	now := s.db.Now()
 	event := ledger.Event{
 		APIVersion: ledger.APIVersion, ID: store.NewID(now), Type: webhook.PortalTest,

@@ -21,7 +21,6 @@ type endpoint struct {
 	Seq               int64      `db:"seq"`
 	Failures          int        `db:"failures"`
 	FailingSince      *time.Time `db:"failing_since"`
-	LastFailureAt     *time.Time `db:"last_failure_at"`
 	LastSuccessAt     *time.Time `db:"last_success_at"`
 	DueAt             *time.Time `db:"due_at"`
 	CreatedAt         time.Time  `db:"created_at"`
@@ -31,7 +30,7 @@ type endpoint struct {
 
 const selectEndpoints = `
 	SELECT id, url, event_types, secret, previous_secret, previous_expires_at, seq,
-	       failures, failing_since, last_failure_at, last_success_at, due_at, created_at, paused_at
+	       failures, failing_since, last_success_at, due_at, created_at, paused_at
 	FROM endpoints WHERE deleted_at IS NULL`
 
 // asStored spells an ID as the portal does, however it was typed.
@@ -70,11 +69,10 @@ func insertEndpoint(ctx context.Context, tx *store.Tx, e endpoint) error {
 func saveEndpoint(ctx context.Context, tx *store.Tx, e endpoint) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE endpoints SET url = $2, event_types = $3, secret = $4, previous_secret = $5, previous_expires_at = $6, seq = $7,
-			failures = $8, failing_since = $9, last_failure_at = $10, last_success_at = $11,
-			due_at = $12, paused_at = $13, deleted_at = $14
+			failures = $8, failing_since = $9, last_success_at = $10, due_at = $11, paused_at = $12, deleted_at = $13
 		WHERE id = $1`,
 		e.ID, e.URL, e.EventTypes, e.Secret, e.PreviousSecret, e.PreviousExpiresAt, e.Seq,
-		e.Failures, e.FailingSince, e.LastFailureAt, e.LastSuccessAt, e.DueAt, e.PausedAt, e.DeletedAt)
+		e.Failures, e.FailingSince, e.LastSuccessAt, e.DueAt, e.PausedAt, e.DeletedAt)
 	return err
 }
 
@@ -160,6 +158,11 @@ func restartDeliveries(ctx context.Context, tx *store.Tx, endpointID string) err
 	return err
 }
 
+func restartFailed(ctx context.Context, tx *store.Tx, endpointID string) error {
+	_, err := tx.Exec(ctx, restart+` AND status = 'failed'`, tx.Now(), endpointID)
+	return err
+}
+
 func restartDelivery(ctx context.Context, tx *store.Tx, endpointID, id string) (Delivery, error) {
 	list, err := readDeliveries(ctx, tx, restart+` AND id = $3 RETURNING `+deliveryColumns, tx.Now(), endpointID, asStored(id))
 	if err != nil {
@@ -211,6 +214,19 @@ func countBacklog(ctx context.Context, q store.Querier) (b Backlog, err error) {
 		(SELECT count(*) FROM deliveries WHERE status = 'failed' AND `+live+`) AS failed,
 		(SELECT count(*) FROM endpoints WHERE paused_at IS NOT NULL AND deleted_at IS NULL) AS paused`)
 	return b, err
+}
+
+func countFailed(ctx context.Context, q store.Querier) (map[string]int, error) {
+	var rows []struct {
+		EndpointID string `db:"endpoint_id"`
+		Failed     int    `db:"failed"`
+	}
+	err := q.Select(ctx, &rows, `SELECT endpoint_id, count(*) AS failed FROM deliveries WHERE status = 'failed' GROUP BY endpoint_id`)
+	counts := make(map[string]int, len(rows))
+	for _, r := range rows {
+		counts[r.EndpointID] = r.Failed
+	}
+	return counts, err
 }
 
 // deleteFinished asks for finished_at twice: PostgreSQL checks the outer

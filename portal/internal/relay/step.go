@@ -20,10 +20,9 @@ var waits = []time.Duration{
 }
 
 const (
-	// An endpoint is paused by a failure that meets both of these.
+	// An endpoint is paused when its failures in a row meet both of these.
 	pauseAfter    = 24 * time.Hour
 	pauseFailures = 10
-	probeEvery    = 6 * time.Hour
 
 	// A batch shares one check of the URL and one commit. It starts no request
 	// after batchWindow, so the check is fresh and a crash repeats little.
@@ -47,9 +46,8 @@ func (s *Service) step(ctx context.Context, id string) (next time.Time, err erro
 		return time.Time{}, err
 	}
 	var outcomes []outcome
-	var probe *DeliveryAttempt
 	if e.PausedAt == nil {
-		if outcomes, probe, err = s.send(ctx, e); err != nil {
+		if outcomes, err = s.send(ctx, e); err != nil {
 			return time.Time{}, err
 		}
 	}
@@ -61,10 +59,7 @@ func (s *Service) step(ctx context.Context, id string) (next time.Time, err erro
 		if err := s.record(ctx, tx, e, outcomes); err != nil {
 			return err
 		}
-		if probe != nil {
-			s.judge(ctx, tx, e, []DeliveryAttempt{*probe})
-		}
-		if e.DueAt, err = nextDue(ctx, tx, *e); e.DueAt != nil {
+		if e.DueAt, err = s.nextDue(ctx, tx, e); e.DueAt != nil {
 			next = *e.DueAt
 		}
 		return err
@@ -72,28 +67,12 @@ func (s *Service) step(ctx context.Context, id string) (next time.Time, err erro
 	return next, unlessGone(err)
 }
 
-// send makes the requests that are due: deliveries, or else a probe.
-func (s *Service) send(ctx context.Context, e endpoint) (outcomes []outcome, probe *DeliveryAttempt, err error) {
-	now := s.db.Now()
-	batch, err := dueDeliveries(ctx, s.db, e.ID, now)
-	if err != nil {
-		return nil, nil, err
+// send makes the requests that are due.
+func (s *Service) send(ctx context.Context, e endpoint) ([]outcome, error) {
+	batch, err := dueDeliveries(ctx, s.db, e.ID, s.db.Now())
+	if err != nil || len(batch) == 0 {
+		return nil, err
 	}
-	if len(batch) > 0 {
-		outcomes, err = s.deliver(ctx, e, batch)
-		return outcomes, nil, err
-	}
-	if at := e.probeAt(); at == nil || at.After(now) {
-		return nil, nil, nil
-	}
-	if pending, err := firstPending(ctx, s.db, e.ID); err != nil || pending != nil {
-		return nil, nil, err
-	}
-	result, err := s.sendTest(ctx, e)
-	return nil, &result.DeliveryAttempt, err
-}
-
-func (s *Service) deliver(ctx context.Context, e endpoint, batch []due) ([]outcome, error) {
 	seqs := make([]int64, len(batch))
 	for i, d := range batch {
 		seqs[i] = d.Seq
@@ -139,11 +118,9 @@ func (s *Service) record(ctx context.Context, tx *store.Tx, e *endpoint, outcome
 	if err := insertAttempts(ctx, tx, outcomes); err != nil {
 		return err
 	}
-	var attempts []DeliveryAttempt
 	var delivered []string
 	failedByTries := map[int][]string{}
 	for _, o := range outcomes {
-		attempts = append(attempts, o.DeliveryAttempt)
 		if o.Error == nil {
 			delivered = append(delivered, o.ID)
 		} else {
@@ -165,57 +142,58 @@ func (s *Service) record(ctx context.Context, tx *store.Tx, e *endpoint, outcome
 			return err
 		}
 	}
-	s.judge(ctx, tx, e, attempts)
+	s.judge(ctx, tx, e, outcomes)
 	return nil
 }
 
-// judge counts failures in a row, and pauses the endpoint when there have been
-// enough for long enough.
-func (s *Service) judge(ctx context.Context, tx *store.Tx, e *endpoint, attempts []DeliveryAttempt) {
-	if slices.ContainsFunc(attempts, func(a DeliveryAttempt) bool { return a.Error == nil }) {
+// judge counts failures in a row.
+func (s *Service) judge(ctx context.Context, tx *store.Tx, e *endpoint, outcomes []outcome) {
+	if slices.ContainsFunc(outcomes, func(o outcome) bool { return o.Error == nil }) {
 		e.forgetFailures()
 		return
 	}
-	warn := func(message string) {
-		tx.AfterCommit(func() { s.log.WarnContext(ctx, message, "endpoint_id", e.ID, "error", *attempts[0].Detail) })
+	if first := outcomes[0]; e.FailingSince == nil {
+		e.FailingSince = new(first.At)
+		tx.AfterCommit(func() {
+			s.log.WarnContext(ctx, "an endpoint has begun to fail", "endpoint_id", e.ID, "error", *first.Detail)
+		})
 	}
-	if e.FailingSince == nil {
-		e.FailingSince = new(attempts[0].At)
-		warn("an endpoint has begun to fail")
-	}
-	e.Failures += len(attempts)
-	e.LastFailureAt = new(tx.Now())
-	if e.PausedAt == nil && e.Failures >= pauseFailures && tx.Now().Sub(*e.FailingSince) >= pauseAfter {
-		e.PausedAt = new(tx.Now())
-		s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.EndpointPaused, Data: ledger.Data{EndpointID: e.ID}})
-		warn("an endpoint was paused after a day of failures")
-	}
+	e.Failures += len(outcomes)
+	s.pauseIfDue(ctx, tx, e)
 }
 
-func (e *endpoint) forgetFailures() { e.Failures, e.FailingSince, e.LastFailureAt = 0, nil, nil }
+func (e *endpoint) forgetFailures() { e.Failures, e.FailingSince = 0, nil }
 
-// probeAt is when to send the test event to a failing endpoint that has nothing
-// pending. A delivery gives up after eight attempts, just short of a day, so
-// without this a quiet endpoint could stay dead and nobody be told.
-func (e endpoint) probeAt() *time.Time {
-	switch {
-	case e.Failures == 0:
+// pauseAt is when the endpoint will have failed often enough for long enough,
+// or nil if time alone cannot pause it.
+func (e endpoint) pauseAt() *time.Time {
+	if e.PausedAt != nil || e.Failures < pauseFailures {
 		return nil
-	case e.Failures < pauseFailures:
-		return new(e.LastFailureAt.Add(probeEvery))
 	}
 	return new(e.FailingSince.Add(pauseAfter))
 }
 
-// nextDue is when the endpoint's job has work again, or nil for never.
-func nextDue(ctx context.Context, q store.Querier, e endpoint) (*time.Time, error) {
+func (s *Service) pauseIfDue(ctx context.Context, tx *store.Tx, e *endpoint) {
+	if at := e.pauseAt(); at == nil || at.After(tx.Now()) {
+		return
+	}
+	e.PausedAt = new(tx.Now())
+	s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.EndpointPaused, Data: ledger.Data{EndpointID: e.ID}})
+	tx.AfterCommit(func() { s.log.WarnContext(ctx, "an endpoint was paused after a day of failures", "endpoint_id", e.ID) })
+}
+
+// nextDue is when the endpoint's job has work again, or nil for never. A burst
+// runs out of attempts just short of a day, so with nothing left to send the
+// work is to pause the endpoint when that day is up.
+func (s *Service) nextDue(ctx context.Context, tx *store.Tx, e *endpoint) (*time.Time, error) {
 	if e.PausedAt != nil {
 		return nil, nil
 	}
-	if at, err := firstPending(ctx, q, e.ID); err != nil || at != nil {
+	if at, err := firstPending(ctx, tx, e.ID); err != nil || at != nil {
 		return at, err
 	}
-	return e.probeAt(), nil
+	s.pauseIfDue(ctx, tx, e)
+	return e.pauseAt(), nil
 }
 
 // erase removes a batch of a deleted endpoint's log, and at last the endpoint.

@@ -1,5 +1,5 @@
 // Package console is the operator's pages, in Spanish, behind the admin token.
-// Each action is the same call that the admin API makes.
+// Its actions are calls into the same services as the admin API's.
 package console
 
 import (
@@ -99,6 +99,7 @@ func Routes(router chi.Router, cfg Config) error {
 	post(endpointsPath+"/{id}", s.updateEndpoint)
 	post(endpointsPath+"/{id}/probar", s.testEndpoint)
 	post(endpointsPath+"/{id}/reanudar", s.resumeEndpoint)
+	post(endpointsPath+"/{id}/reenviar", s.retryFailed)
 	post(endpointsPath+"/{id}/secreto", s.rotateSecret)
 	post(endpointsPath+"/{id}/eliminar", s.deleteEndpoint)
 	post(endpointsPath+"/{id}/entregas/{delivery}/reintentar", s.retryDelivery)
@@ -198,11 +199,15 @@ func refusal(v *view.Visit, err error) (o outcome, ok bool) {
 	}
 	switch {
 	case errors.Is(err, filing.ErrDuplicateRisk):
-		o.Problems = []string{"Un intento anterior todavía puede firmarse, y quedarían dos números oficiales. Esperá, consultá al soporte de GDI o marcá que aceptás el riesgo."}
+		o.Problems = []string{"Un intento anterior todavía puede firmarse, o la persona ya lo presentó de nuevo, y quedarían dos números oficiales. Esperá, consultá al soporte de GDI o marcá que aceptás el riesgo."}
+	case errors.Is(err, relay.ErrSecretReplaced):
+		o.Problems = []string{"El secreto ya se cambió, y no se vuelve a mostrar. Si no lo guardaste, generá otro."}
+	case errors.Is(err, errSameURL):
+		o.Problems = []string{"Ya hay un destino con esa URL. Si no guardaste su secreto, generá otro desde su página."}
 	case v.Unavailable(err):
 		o.Problems = []string{"GDI no responde o se agotó el cupo de pedidos. Probá de nuevo en un minuto."}
 	case o.Problems == nil:
-		o.Problems = []string{"No se puede hacer eso tal como están las cosas ahora. Revisá el detalle y el estado actual."}
+		o.Problems = []string{"Esa acción no corresponde al estado actual. Revisá el detalle."}
 	}
 	return o, true
 }

@@ -1,9 +1,13 @@
 package console
 
 import (
+	"context"
 	"slices"
+	"strings"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
 )
@@ -40,6 +44,7 @@ func (f endpointForm) Choices() (choices []choice) {
 
 type endpointList struct {
 	view.List[relay.Endpoint]
+	Failed  map[string]int
 	Form    endpointForm
 	Outcome outcome
 }
@@ -53,20 +58,41 @@ func (s *server) showEndpoints(v *view.Visit, form endpointForm, o outcome) erro
 	if err != nil {
 		return err
 	}
-	return v.Show(view.Page{Template: "endpoints", Title: "Destinos", Status: o.status, Data: endpointList{view.Paged(v, list), form, o}})
+	failed, err := s.Relay.FailedCounts(v.R.Context())
+	if err != nil {
+		return err
+	}
+	return v.Show(view.Page{Template: "endpoints", Title: "Destinos", Status: o.status, Data: endpointList{view.Paged(v, list), failed, form, o}})
 }
 
 func (s *server) createEndpoint(v *view.Visit) error {
 	form := readEndpointForm(v)
-	created, err := s.Relay.Create(v.R.Context(), form.URL, form.Types)
+	created, err := s.createOnce(v.R.Context(), form)
 	if refused, ok := refusal(v, err); ok {
 		return s.showEndpoints(v, form, refused)
 	}
 	return showSecret(v, created, err)
 }
 
+var errSameURL = fault.Conflict("an endpoint has this URL already")
+
+// createOnce keeps a reload of the secret's page from adding the endpoint again.
+func (s *server) createOnce(ctx context.Context, form endpointForm) (created relay.EndpointWithSecret, err error) {
+	all, err := s.Relay.List(ctx, page.Request{Limit: relay.MaxEndpoints})
+	if err != nil {
+		return created, err
+	}
+	if slices.ContainsFunc(all.Items, func(e relay.Endpoint) bool { return strings.EqualFold(e.URL, strings.TrimSpace(form.URL)) }) {
+		return created, errSameURL
+	}
+	return s.Relay.Create(ctx, form.URL, form.Types)
+}
+
 func (s *server) rotateSecret(v *view.Visit) error {
-	rotated, err := s.Relay.RotateSecret(v.R.Context(), v.Param("id"))
+	rotated, err := s.Relay.ReplaceSecret(v.R.Context(), v.Param("id"), v.R.PostFormValue("secret_tag"))
+	if refused, ok := refusal(v, err); ok {
+		return s.showEndpoint(v, nil, refused)
+	}
 	return showSecret(v, rotated, err)
 }
 
@@ -80,6 +106,7 @@ func showSecret(v *view.Visit, e relay.EndpointWithSecret, err error) error {
 
 type endpointPage struct {
 	relay.Endpoint
+	Failed     int
 	Deliveries view.List[relay.Delivery]
 	Filters    filters
 	Form       endpointForm
@@ -98,10 +125,14 @@ func (s *server) showEndpoint(v *view.Visit, typed *endpointForm, o outcome) err
 	if err != nil {
 		return err
 	}
+	failed, err := s.Relay.FailedCounts(v.R.Context())
+	if err != nil {
+		return err
+	}
 	if typed == nil {
 		typed = &endpointForm{e.URL, e.EventTypes}
 	}
-	data := endpointPage{e, view.Paged(v, deliveries, "estado"), filters{deliveryFilters, status}, *typed, o}
+	data := endpointPage{e, failed[e.ID], view.Paged(v, deliveries, "estado"), filters{deliveryFilters, status}, *typed, o}
 	return v.Show(view.Page{Template: "endpoint", Title: "Destino", Status: o.status, Data: data})
 }
 
@@ -134,6 +165,10 @@ func (s *server) resumeEndpoint(v *view.Visit) error {
 
 func (s *server) deleteEndpoint(v *view.Visit) error {
 	return s.done(v, endpointsPath, "eliminado", s.Relay.Delete(v.R.Context(), v.Param("id")))
+}
+
+func (s *server) retryFailed(v *view.Visit) error {
+	return s.done(v, endpointsPath+"/"+v.Param("id"), "reenviadas", s.Relay.RetryFailed(v.R.Context(), v.Param("id")))
 }
 
 func (s *server) retryDelivery(v *view.Visit) error {

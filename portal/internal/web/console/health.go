@@ -42,7 +42,7 @@ func concerns(r status.Report, now time.Time) (all []view.Link) {
 	count(r.Filings.NeedsAttention, filingsPath, "1 trámite necesita una decisión", "trámites necesitan una decisión")
 	count(r.InvalidCallbacks, callbacksPath+"?estado=invalid", "1 callback no se pudo interpretar", "callbacks no se pudieron interpretar")
 	count(r.Deliveries.PausedEndpoints, endpointsPath, "1 destino está en pausa", "destinos están en pausa")
-	count(r.Deliveries.FailedDeliveries, endpointsPath, "1 entrega falló", "entregas fallaron")
+	count(r.Deliveries.FailedDeliveries, endpointsPath, "1 entrega falló y hay que reenviarla", "entregas fallaron y hay que reenviarlas")
 	// Anyone can send an unsigned request; a signed one that is refused may be GDI's.
 	if slices.ContainsFunc(r.RefusedSignatures, func(r intake.Refusal) bool { return r.Cause != intake.CauseMissing && now.Sub(r.LastAt) < recent }) {
 		all = append(all, view.Link{Path: homePath + "#firmas", Text: "Se rechazaron firmas en las últimas 24 horas"})

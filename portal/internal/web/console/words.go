@@ -109,7 +109,7 @@ var findings = map[string]string{
 	intake.SandboxNoCallback:  "La clave de API no tiene una URL de callback. Cargala en BackOffice, con su secreto.",
 	intake.SandboxUnreachable: "GDI no pudo conectarse con el portal. Revisá que la URL sea pública y tenga un certificado válido.",
 	intake.SandboxWrongPath:   "GDI firma una ruta y el portal verifica otra. Poné en GDI_CALLBACK_URL la URL tal como está en BackOffice y reiniciá el portal.",
-	intake.SandboxWrongClock:  "El reloj de este servidor y el de GDI difieren en más de cinco minutos. Sincronizalo por NTP; si está bien, avisale al equipo de GDI.",
+	intake.SandboxWrongClock:  "El reloj de este servidor y el de GDI difieren en más de cinco minutos. Sincronizá el del servidor por NTP; si está bien, avisale al equipo de GDI.",
 	intake.SandboxWrongSecret: "El portal rechazó la firma. Poné en GDI_WEBHOOK_SECRET el secreto de BackOffice y reiniciá. Revisá también que ningún proxy cambie el cuerpo ni pida una contraseña.",
 	intake.SandboxRedirected:  "La URL responde con una redirección, y GDI no las sigue. Cargá en BackOffice la URL final.",
 	intake.SandboxCannotStore: "El portal no puede escribir en su base de datos, o el proxy no llega al portal.",
@@ -148,5 +148,6 @@ var confirmations = map[string]string{
 	"guardado":    "Los cambios quedaron guardados.",
 	"reanudado":   "El destino está activo y se le está enviando lo que faltaba.",
 	"eliminado":   "El destino se eliminó.",
+	"reenviadas":  "Las entregas fallidas volvieron a la cola.",
 	"reintentado": "La entrega volvió a la cola.",
 }
