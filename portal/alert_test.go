@@ -118,6 +118,24 @@ func TestACitizenGetsOneMessageForABatchOfNotices(t *testing.T) {
 	})
 }
 
+func TestCitizensWhoShareAFalseCUILGetOnlyTheirOwnMail(t *testing.T) {
+	withMailOnBoth(t, func(t *testing.T, w mailWorld) {
+		ana, bruno := gditest.Citizen{ID: inesID}, gditest.Citizen{ID: "00000000-0000-4000-8000-000000000001"}
+		notify := func(c gditest.Citizen, countryID, document string) {
+			w.callback(notified(c.ID, countryID, "", document)).want(200)
+			w.settle()
+			w.advance(alertQuiet)
+		}
+		notify(ana, "27333444550", "a")
+		w.api("PUT", "/citizens/"+ana.ID, `{"email":"ana@example.org"}`).want(200)
+		notify(bruno, "27-33344455-0", "b")
+		w.taken(0)
+		w.api("PUT", "/citizens/"+bruno.ID, `{"email":"bruno@example.org"}`).want(200)
+		notify(bruno, "27-33344455-0", "c")
+		equal(t, "recipient", w.taken(1).To, "bruno@example.org")
+	})
+}
+
 func TestTwoIdentitiesOfACitizenShareOneMessage(t *testing.T) {
 	withMailOnBoth(t, func(t *testing.T, w mailWorld) {
 		ana := w.reachable("ana@example.org")
@@ -209,7 +227,7 @@ func TestTheOperatorGetsDigests(t *testing.T) {
 		w.advance(alertGathering)
 		m := w.taken(1)
 		equal(t, "recipient", m.To, operatorEmail)
-		contains(t, "the body", m.Body, "Un trámite pasó a necesitar atención.", w.url+"/admin")
+		contains(t, "the body", m.Body, "Un trámite necesita una decisión.", w.url+"/admin")
 		lacks(t, "the message", fmt.Sprint(m), ana.FullName, ana.CountryID, "alumbrado", "webhooks", "GDI")
 
 		gap := func(d time.Duration) ledger.Event {
@@ -226,7 +244,7 @@ func TestTheOperatorGetsDigests(t *testing.T) {
 		w.advance(20 * time.Minute)
 		w.taken(1)
 		w.advance(10 * time.Minute)
-		contains(t, "the digest", w.taken(2).Body, "300 trámites pasaron", "Se pausó un destino", "El portal estuvo una hora o más")
+		contains(t, "the digest", w.taken(2).Body, "300 trámites necesitan", "Se pausó un destino", "Hubo un corte de una hora o más")
 	}, func(c *Config, _ *gditest.Config) { c.Resubmits = 0 })
 }
 

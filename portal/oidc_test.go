@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"testing"
@@ -101,6 +102,43 @@ func TestOIDCIsBoundToTheBrowserThatBeganIt(t *testing.T) {
 		v.get(unanswered).says(503, "no responde")
 		lacks(t, "the log", w.logs.String(), w.provider.ClientSecret)
 	})
+}
+
+func TestAfterSalirTheProviderIsToldToAskWhoIsThere(t *testing.T) {
+	t.Parallel()
+	provider, oidc := withOIDC(t)
+	w := newWorld(t, dbtest.SQLite(t), oidc)
+	v := w.visitor()
+	prompt := func() string {
+		to, err := url.Parse(v.send("GET", "/oidc", "").want(303).Header.Get("Location"))
+		must(t, err)
+		return to.Query().Get("prompt")
+	}
+	equal(t, "at first", prompt(), "")
+	v.post("/salir", "").want(200)
+	equal(t, "after Salir", prompt(), "login")
+	v.post(w.signInLink(inesCUIL, ""), "").want(200)
+	equal(t, "after a sign-in that the provider did not see", prompt(), "login")
+	provider.QueueUser(account{idToken: `"cuit":27333444556`})
+	v.get("/oidc").says(200, "Salir")
+	equal(t, "after one that it did", prompt(), "")
+}
+
+// unreadable is an account whose userinfo fails, with an error that names them.
+type unreadable struct{ account }
+
+func (unreadable) Userinfo([]string) ([]byte, error) {
+	return nil, errors.New("no row for " + inesCUIL)
+}
+
+func TestAUserinfoErrorIsNotQuotedInTheLog(t *testing.T) {
+	t.Parallel()
+	provider, oidc := withOIDC(t)
+	w := newWorld(t, dbtest.SQLite(t), oidc)
+	provider.QueueUser(unreadable{})
+	w.visitor().get("/notificaciones").want(400)
+	contains(t, "the log", w.logs.String(), "userinfo failed")
+	lacks(t, "the log", w.logs.String(), inesCUIL)
 }
 
 func TestThePortalStartsWhileTheProviderIsDown(t *testing.T) {

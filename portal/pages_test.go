@@ -119,10 +119,10 @@ func TestFilingsAreToldInOrdinaryWords(t *testing.T) {
 		w.inject(gditest.Fault{Route: postDocuments, Status: 503, Count: gditest.Unlimited})
 		w.file(who, plainFiling).reaches("pending gdi_unavailable")
 
-		page := w.signedIn(who).get("/tramites").says(200, "no aceptó el contenido", "No lo presentes de nuevo")
+		page := w.signedIn(who).get("/tramites").says(200, "no aceptó el contenido", "No lo presentes de nuevo", "consultá si ya quedó firmada", "hora de Argentina")
 		badges := page.find(`class="badge[^>]*>([^<]+)`)
 		slices.Reverse(badges)
-		equal(t, "statuses", badges, []string{"Rechazado", "En revisión", "Cancelado", "Demorado"})
+		equal(t, "statuses", badges, []string{"Rechazado", "En revisión", "Cerrado", "Demorado"})
 		lacks(t, "the page", string(page.Body), "CANARY", "GDI", "_", "Ver PDF")
 	})
 }

@@ -61,6 +61,17 @@ func TestASignInLinkWorksOnceAndForTenMinutes(t *testing.T) {
 	})
 }
 
+func TestASignInLinkIsRefusedForAMistypedCUIL(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		for _, who := range []string{"33344455", "27-33344455-1"} {
+			equal(t, who, badFields(w.api("POST", "/citizens/"+who+"/sign-in-link", "")), []string{"path.c"})
+		}
+		var stored int
+		must(t, w.db.Get(t.Context(), &stored, `SELECT count(*) FROM citizens`))
+		equal(t, "citizens stored", stored, 0)
+	})
+}
+
 func TestASessionOutlivesItsReplicaButNotSignOutOrItsTime(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		c := w.citizen()

@@ -58,7 +58,7 @@ func digest(to, municipality, portalURL string, items []item) letter {
 	text := []string{"Desde el último aviso:"}
 	for _, topic := range []struct{ eventType, one, many, advice string }{
 		{
-			ledger.FilingNeedsAttention, "Un trámite pasó a necesitar atención.", "%d trámites pasaron a necesitar atención.",
+			ledger.FilingNeedsAttention, "Un trámite necesita una decisión.", "%d trámites necesitan una decisión.",
 			"Un trámite así no avanza hasta que alguien lo resuelva.",
 		},
 		{
@@ -66,7 +66,7 @@ func digest(to, municipality, portalURL string, items []item) letter {
 			"Un destino se pausa tras un día de fallas. Al reanudarlo recibe todo lo pendiente.",
 		},
 		{
-			ledger.IntakeGap, "El portal estuvo una hora o más sin poder recibir avisos de GDI.", "El portal estuvo %d veces una hora o más sin poder recibir avisos de GDI.",
+			ledger.IntakeGap, "Hubo un corte de una hora o más en la recepción de callbacks.", "Hubo %d cortes de una hora o más en la recepción de callbacks.",
 			"GDI reintenta durante unas dos horas: si el corte fue más largo, revisá en GDI qué se notificó en ese lapso.",
 		},
 	} {

@@ -23,11 +23,14 @@ type Link struct {
 }
 
 // NewLink returns a link for the citizen that who names. next may be empty; one
-// that leaves the portal is a 422 fault.
+// that leaves the portal is a 422 fault, as is a country ID that names nobody.
 func (s *Service) NewLink(ctx context.Context, who, next string) (link Link, err error) {
 	page, ok := s.Next(next)
 	if !ok && strings.TrimSpace(next) != "" {
 		return link, fault.InvalidField("next", "must be a page of this portal, such as /notificaciones")
+	}
+	if err := s.cfg.Citizens.CheckExists(ctx, who); err != nil {
+		return link, err
 	}
 	c, err := s.cfg.Citizens.Ensure(ctx, who)
 	if err != nil {

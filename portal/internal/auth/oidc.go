@@ -64,8 +64,9 @@ func (s *Service) OIDC(log *slog.Logger, cfg OIDCConfig) *OIDC {
 
 // Begin returns where to send a browser, and a memo that the browser must keep
 // to itself under the name of state. The portal stores nothing, so a stranger
-// cannot fill the database.
-func (o *OIDC) Begin(ctx context.Context, next string) (authURL, state, memo string, err error) {
+// cannot fill the database. With askAgain the provider is told to authenticate
+// the person even if it has a session for this browser.
+func (o *OIDC) Begin(ctx context.Context, next string, askAgain bool) (authURL, state, memo string, err error) {
 	p, err := o.provider(ctx)
 	if err != nil {
 		return "", "", "", err
@@ -74,7 +75,11 @@ func (o *OIDC) Begin(ctx context.Context, next string) (authURL, state, memo str
 	nonce, verifier := rand.Text(), oauth2.GenerateVerifier()
 	next, _ = o.auth.Next(next)
 	memo = url.Values{"state": {state}, "nonce": {nonce}, "verifier": {verifier}, "next": {o.auth.cfg.PortalURL.EscapedPath() + next}}.Encode()
-	return p.oauth.AuthCodeURL(state, oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)), state, memo, nil
+	options := []oauth2.AuthCodeOption{oidc.Nonce(nonce), oauth2.S256ChallengeOption(verifier)}
+	if askAgain {
+		options = append(options, oauth2.SetAuthURLParam("prompt", "login"))
+	}
+	return p.oauth.AuthCodeURL(state, options...), state, memo, nil
 }
 
 // Finish takes the query with which the provider sent a browser back, and that
@@ -131,8 +136,10 @@ func (o *OIDC) redeem(ctx context.Context, p *provider, code string, kept url.Va
 		return who, err
 	}
 	info, err := p.UserInfo(ctx, oauth2.StaticTokenSource(token))
-	if err != nil {
+	if _, unreachable := errors.AsType[*url.Error](err); unreachable {
 		return nil, fmt.Errorf("userinfo: %w", err)
+	} else if err != nil {
+		return nil, errors.New("the call to userinfo failed") // err quotes the answer, which may name the person
 	}
 	if info.Subject != id.Subject {
 		return who, nil // it may not be believed, which leaves no CUIL

@@ -40,8 +40,8 @@ func (f facts) render() ([]byte, error) {
 
 	s.heading("Persona destinataria")
 	s.field("Nombre", cmp.Or(printable(f.citizen.FullName), unknown))
-	if cuil, ok := citizen.CUIL(f.citizen.CountryID); ok {
-		s.field("CUIL", cuil[:2]+"-"+cuil[2:10]+"-"+cuil[10:])
+	if _, ok := citizen.CUIL(f.citizen.CountryID); ok {
+		s.field("CUIL", citizen.FormatCUIL(f.citizen.CountryID))
 	} else {
 		s.field("Identificación", cmp.Or(f.citizen.CountryID, f.citizen.GDIID, unknown))
 	}
@@ -53,7 +53,7 @@ func (f facts) render() ([]byte, error) {
 	s.field("Asunto", cmp.Or(printable(n.Case.Reference), unknown))
 
 	s.heading("Fechas")
-	f.date(s, ledger.NoticeAvailable, "Cuando el portal recibió el aviso del municipio. No es la fecha legal de notificación.")
+	f.date(s, ledger.NoticeAvailable, "Cuando el portal recibió el mensaje del municipio. No es la fecha legal de notificación.")
 	f.date(s, ledger.NoticeOpened, "Es solo un indicio: se pidió el PDF, lo que no prueba que se lo haya leído.")
 	f.date(s, ledger.NoticeAcknowledged, "Cuando se confirmó la recepción en forma expresa.")
 
@@ -65,7 +65,7 @@ func (f facts) render() ([]byte, error) {
 	s.heading("Datos para verificarla")
 	s.note("Cada huella (SHA-256) identifica un contenido exacto, y la de cada asiento depende de la del anterior. " +
 		"El municipio puede cotejarlas con su registro: si un asiento se alterara, dejarían de coincidir.")
-	s.hash("Aviso recibido", cmp.Or(f.event(ledger.NoticeAvailable).Data.CallbackSHA256, unknown))
+	s.hash("Mensaje recibido", cmp.Or(f.event(ledger.NoticeAvailable).Data.CallbackSHA256, unknown))
 	if f.pdfSHA256 != "" {
 		s.hash("PDF archivado", f.pdfSHA256)
 	}

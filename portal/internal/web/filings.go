@@ -38,11 +38,11 @@ func progressOf(f filing.Filing) progress {
 	case filing.NeedsAttention:
 		return say("En revisión", view.Warn, "Hubo un problema con la firma y lo tiene que revisar el municipio. No lo presentes de nuevo.")
 	case filing.Abandoned:
-		return say("Cancelado", "", "El municipio dio de baja esta presentación. Si todavía la necesitás, consultá en el municipio.")
+		return say("Cerrado", "", "El municipio cerró el seguimiento de esta presentación. Antes de presentarla de nuevo, consultá si ya quedó firmada.")
 	}
 	switch {
 	case problem == filing.AwaitingRegistration:
-		return say("En espera", view.Warn, "Estamos terminando de registrarte en el sistema del municipio. Después sigue solo.")
+		return say("En espera", view.Warn, "Estamos terminando de registrarte en el sistema del municipio. Después lo enviamos; no tenés que hacer nada.")
 	case problem != "":
 		return say("Demorado", view.Warn, "El sistema del municipio está demorado. Ya lo guardamos y vamos a seguir probando: no lo presentes de nuevo.")
 	case f.Status == filing.Signing:

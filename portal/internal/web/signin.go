@@ -112,7 +112,7 @@ func (s *server) memo(state string) view.Cookie {
 }
 
 func (s *server) beginOIDC(v *view.Visit, next string) error {
-	to, state, memo, err := s.OIDC.Begin(v.R.Context(), next)
+	to, state, memo, err := s.OIDC.Begin(v.R.Context(), next, s.signedOut.Read(v.R) != "")
 	if err != nil {
 		return oidcFailed(v, next, err)
 	}
@@ -131,6 +131,7 @@ func (s *server) finishOIDC(v *view.Visit) error {
 	if err != nil {
 		return oidcFailed(v, s.Site.Href(in.Next), err)
 	}
+	s.signedOut.Clear(v.W)
 	return s.enter(v, in)
 }
 
@@ -165,6 +166,9 @@ func (s *server) enter(v *view.Visit, in auth.SignIn) error {
 
 func (s *server) signOut(v *view.Visit) error {
 	s.session.Clear(v.W)
+	if s.OIDC != nil {
+		s.signedOut.Set(v.W, "1")
+	}
 	if err := s.Auth.SignOut(v.R.Context(), s.session.Read(v.R)); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
@@ -46,6 +47,9 @@ type server struct {
 	Config
 	pages   *view.Pages
 	session view.Cookie
+	// signedOut marks a browser whose session at the OpenID provider may be
+	// someone else's. Only a sign-in there clears it.
+	signedOut view.Cookie
 }
 
 const inboxPath = "/notificaciones"
@@ -65,7 +69,11 @@ func Routes(router chi.Router, cfg Config) error {
 	if err != nil {
 		return err
 	}
-	s := &server{Config: cfg, pages: pages, session: cfg.Site.Cookie("portal_sesion", "/", 0)}
+	s := &server{
+		Config: cfg, pages: pages,
+		session:   cfg.Site.Cookie("portal_sesion", "/", 0),
+		signedOut: cfg.Site.Cookie("portal_salida", "/", 365*24*time.Hour),
+	}
 
 	view.Get(router, "/", s.public(s.home))
 	view.Get(router, signInPath, s.public(s.signIn))
@@ -110,7 +118,7 @@ func (s *server) public(h handler) http.HandlerFunc {
 	return s.pages.Handle(func(v *view.Visit) error {
 		c, err := s.Auth.Citizen(v.R.Context(), s.session.Read(v.R))
 		if err == nil {
-			v.Frame.Nav, v.Frame.SignOut, v.Frame.Who = sections, "/salir", cmp.Or(c.FullName, view.CUIL(c.CountryID))
+			v.Frame.Nav, v.Frame.SignOut, v.Frame.Who = sections, "/salir", cmp.Or(c.FullName, citizen.FormatCUIL(c.CountryID))
 		} else if !errors.Is(err, auth.ErrNoSession) {
 			return err
 		}

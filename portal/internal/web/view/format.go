@@ -24,20 +24,20 @@ func (s *Site) funcs() template.FuncMap {
 		"date":  date,
 		"when":  func(t time.Time) string { return date(t) + t.In(s.zone).Format(", 15:04\u00a0h") },
 		"stamp": func(t time.Time) string { return t.In(s.zone).Format("02/01/2006 15:04:05") },
-		"zone":  func() string { return strings.ReplaceAll(path.Base(s.zone.String()), "_", " ") },
-		"cuil":  CUIL,
+		"zone":  s.zoneName,
+		"cuil":  citizen.FormatCUIL,
 		"trim":  strings.TrimSpace,
 		// segment keeps an ID that GDI chose within one part of a path.
 		"segment": url.PathEscape,
 	}
 }
 
-// CUIL writes a CUIL as people do, and leaves any other country ID alone.
-func CUIL(countryID string) string {
-	if digits, _ := citizen.CUIL(countryID); digits != "" {
-		return digits[:2] + "-" + digits[2:10] + "-" + digits[10:]
+// zoneName is the place whose time the pages tell.
+func (s *Site) zoneName() string {
+	if strings.HasPrefix(s.zone.String(), "America/Argentina/") {
+		return "Argentina"
 	}
-	return countryID
+	return strings.ReplaceAll(path.Base(s.zone.String()), "_", " ")
 }
 
 // Badge is a state in a word or two.
