@@ -60,6 +60,8 @@ func TestThePortalAnswersWhetherOrNotAProxyStripsItsPath(t *testing.T) {
 				for _, path := range []string{"/healthz", "/readyz", "/api/v1/citizens/27-33344455%2F6/notifications"} {
 					w.request("GET", w.url+prefix+path, "", "Authorization", "Bearer "+apiToken).want(200)
 				}
+				w.request("HEAD", w.url+prefix+"/healthz", "").want(200)
+				w.request("HEAD", w.url+prefix+"/readyz", "").want(200)
 			}
 			contains(t, "OpenAPI", string(w.request("GET", w.url+"/api/v1/openapi.json", "").Body), `"`+w.url+base+`/api/v1"`)
 		})

@@ -1,7 +1,6 @@
 package portal
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -40,10 +39,7 @@ func Migrate(ctx context.Context, env Env, out io.Writer) error {
 // ExportLedger writes every event to out, one a line. It needs only the
 // database's settings.
 func ExportLedger(ctx context.Context, env Env, out io.Writer) error {
-	return withLedger(ctx, env, func(l *ledger.Ledger) error {
-		buffered := bufio.NewWriter(out)
-		return errors.Join(l.Export(ctx, buffered), buffered.Flush())
-	})
+	return withLedger(ctx, env, func(l *ledger.Ledger) error { return l.Export(ctx, out) })
 }
 
 // VerifyLedger checks the chain in export or, if that is nil, in the database,

@@ -36,8 +36,8 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 	if p.cfg.NotificadoWebhookSecret != "" {
 		router.Post("/webhooks/notificado", services.Callbacks(intake.Notificado))
 	}
-	router.Get("/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	router.Get("/readyz", p.ready)
+	view.Get(router, "/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
+	view.Get(router, "/readyz", p.ready)
 	router.Mount(api.Prefix, services.Handler())
 	if err := p.pages(router); err != nil {
 		return nil, err
