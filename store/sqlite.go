@@ -24,7 +24,7 @@ const (
 	sqliteReader = sqliteCommon + "&_pragma=query_only(1)"
 	// secure_delete keeps what retention erases from lingering in free pages.
 	sqliteWriter = sqliteCommon + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
-		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(67108864)"
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-8192)"
 
 	sqliteReaders = 4
 )

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
@@ -23,8 +24,9 @@ const (
 )
 
 const (
-	// A batch holds SQLite's only writer, so it is kept short.
-	batchCallbacks = 250
+	// A large batch is cheaper, but holds SQLite's only writer for longer.
+	batchCallbacks = 1000
+	batchInBurst   = 100
 	batchBytes     = 1 << 20
 	// These are far above GDI's IDs and numbers, and below what PostgreSQL indexes.
 	maxID     = 255
@@ -39,7 +41,14 @@ type verdict struct {
 
 // applyPending applies the oldest pending callbacks.
 func (s *Service) applyPending(ctx context.Context) (more bool, err error) {
-	callbacks, more, err := s.pending(ctx)
+	limit := batchCallbacks
+	if s.keeper.inBurst() {
+		// Senders are waiting for their answers, while what is on disk can be
+		// applied a moment later: take small batches, and a third of the time.
+		limit = batchInBurst
+		defer func(start time.Time) { time.Sleep(min(2*time.Since(start), 100*time.Millisecond)) }(time.Now())
+	}
+	callbacks, more, err := s.pending(ctx, limit)
 	if err != nil || len(callbacks) == 0 {
 		return false, err
 	}

@@ -15,6 +15,8 @@ const (
 	// linger lets callbacks gather before they are applied: a large batch costs
 	// little more than a small one.
 	linger = 20 * time.Millisecond
+	// crowd is how many callbacks in one commit tell of a burst.
+	crowd = 4
 )
 
 var errBacklog = errors.New("too many callbacks are waiting for the database")
@@ -29,6 +31,7 @@ type keeper struct {
 	next       *batch
 	committing bool
 	lingering  bool
+	crowdedAt  time.Time // when a crowd last shared a commit
 }
 
 type batch struct {
@@ -75,6 +78,9 @@ func (k *keeper) commitAll() {
 		k.mu.Lock()
 		b := k.next
 		k.next, k.committing = nil, b != nil
+		if b != nil && len(b.callbacks) >= crowd {
+			k.crowdedAt = time.Now()
+		}
 		k.mu.Unlock()
 		if b == nil {
 			return
@@ -105,4 +111,11 @@ func (k *keeper) announce() {
 		k.mu.Unlock()
 		k.kept()
 	})
+}
+
+// inBurst reports whether callbacks are crowding in.
+func (k *keeper) inBurst() bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return time.Since(k.crowdedAt) < 100*time.Millisecond
 }

@@ -38,12 +38,12 @@ func insertCallbacks(ctx context.Context, tx *store.Tx, callbacks []arrival) err
 
 // pending returns the oldest pending callbacks that make a batch, and whether
 // it is full. Sizes are read first, since any one body may be 4 MiB.
-func (s *Service) pending(ctx context.Context) (callbacks []*stored, full bool, err error) {
+func (s *Service) pending(ctx context.Context, limit int) (callbacks []*stored, full bool, err error) {
 	var sizes []struct {
 		ID    string `db:"id"`
 		Bytes int    `db:"bytes"`
 	}
-	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes FROM callbacks WHERE `+isPending+` ORDER BY id LIMIT $1`, batchCallbacks)
+	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes FROM callbacks WHERE `+isPending+` ORDER BY id LIMIT $1`, limit)
 	if err != nil || len(sizes) == 0 {
 		return nil, false, err
 	}
@@ -54,7 +54,7 @@ func (s *Service) pending(ctx context.Context) (callbacks []*stored, full bool, 
 	err = s.db.Select(ctx, &callbacks, `
 		SELECT id, source, received_at, body FROM callbacks WHERE `+isPending+` AND id BETWEEN $1 AND $2 ORDER BY id LIMIT $3`,
 		sizes[0].ID, sizes[n-1].ID, n)
-	return callbacks, n == batchCallbacks || bytes >= batchBytes, err
+	return callbacks, n == limit || bytes >= batchBytes, err
 }
 
 // claim takes the lock that lets one replica apply at a time, and returns the
