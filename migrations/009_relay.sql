@@ -8,10 +8,9 @@ CREATE TABLE endpoints (
     previous_expires_at timestamptz,
     -- The last event of the ledger that was considered for this endpoint.
     seq                 bigint NOT NULL,
-    -- Failed requests in a row, and the time of the first and the last of them.
+    -- Failed requests in a row, and the time of the first of them.
     failures            bigint NOT NULL DEFAULT 0,
     failing_since       timestamptz,
-    last_failure_at     timestamptz,
     last_success_at     timestamptz,
     -- When the job runs next. A time in the past means that it is at work.
     due_at              timestamptz,

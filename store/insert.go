@@ -13,6 +13,17 @@ const rowsPerStatement = 100
 // Row is the values of one row to insert, in the order of its columns.
 type Row []any
 
+// Insert commits rows as [Tx.Insert] adds them. What fits one statement needs
+// no transaction around it on PostgreSQL, which saves two round trips of three.
+func (db *DB) Insert(ctx context.Context, into string, rows []Row) error {
+	if !db.postgres || len(rows) == 0 || len(rows) > rowsPerStatement {
+		return db.Write(ctx, func(tx *Tx) error { return tx.Insert(ctx, into, rows) })
+	}
+	query, args := db.bind(insertSQL(into, rows))
+	_, err := db.writer.ExecContext(ctx, query, args...)
+	return err
+}
+
 // Insert adds rows to a table, given as "table (column, ...)", in the way that
 // is fastest on each database.
 func (tx *Tx) Insert(ctx context.Context, into string, rows []Row) error {

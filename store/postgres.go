@@ -26,6 +26,7 @@ func (db *DB) openPostgres(ctx context.Context, rawURL string) error {
 		return fmt.Errorf("the PostgreSQL URL: %w", err)
 	}
 	cfg.ApplicationName = db.name
+	cfg.BinaryParameters = true // one round trip for a query instead of two, and bytes go as they are
 	cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, 5*time.Second)
 	settings := map[string]string{
 		"synchronous_commit":            "on",

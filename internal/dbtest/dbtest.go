@@ -2,14 +2,10 @@
 package dbtest
 
 import (
-	"context"
-	"crypto/rand"
-	"database/sql"
-	"net/url"
 	"os"
-	"strings"
 	"testing"
 
+	"github.com/gdi-portal/gdi-portal/internal/rig"
 	"github.com/gdi-portal/gdi-portal/migrations"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -39,27 +35,16 @@ func Postgres(t testing.TB) store.Config {
 	if server == "" {
 		Skip(t, "set TEST_DATABASE_URL to run this on PostgreSQL")
 	}
-	u, err := url.Parse(server)
+	url, drop, err := rig.CreateDatabase(t.Context(), server)
 	if err != nil {
-		t.Fatal("TEST_DATABASE_URL is not a URL")
-	}
-	admin, err := sql.Open("postgres", server)
-	if err != nil {
-		t.Fatal(err)
-	}
-	admin.SetMaxIdleConns(0)
-	name := "test_" + strings.ToLower(rand.Text())
-	if _, err := admin.ExecContext(t.Context(), "CREATE DATABASE "+name); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		defer admin.Close()
-		if _, err := admin.ExecContext(context.WithoutCancel(t.Context()), "DROP DATABASE "+name+" WITH (FORCE)"); err != nil {
+		if err := drop(); err != nil {
 			t.Error(err)
 		}
 	})
-	u.Path = "/" + name
-	return store.Config{URL: u.String(), Dir: t.TempDir()}
+	return store.Config{URL: url, Dir: t.TempDir()}
 }
 
 // Skip skips a test that lacks a service, unless TEST_NO_SKIP makes that a failure.

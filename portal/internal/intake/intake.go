@@ -9,11 +9,11 @@ package intake
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/jobs"
@@ -72,7 +72,7 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 }
 
 // Receive verifies a callback and returns nil once it is on disk. A bad
-// signature is a 401 fault; any other error means that the sender should retry.
+// signature is a 401 fault, and a failure to store it a 503.
 func (s *Service) Receive(ctx context.Context, source string, header http.Header, body []byte) error {
 	verifier := s.verifiers[source]
 	signature := header.Get(verifier.Scheme.Header())
@@ -82,10 +82,11 @@ func (s *Service) Receive(ctx context.Context, source string, header http.Header
 	ctx, cancel := context.WithTimeout(ctx, keepTimeout)
 	defer cancel()
 	if err := s.keeper.keep(ctx, source, signature, body); err != nil {
-		if !errors.Is(err, context.Canceled) {
-			s.pulse.failed.Store(true)
+		// Logged once a heartbeat: the cause may be a disk that the log would fill.
+		if !errors.Is(err, context.Canceled) && !s.pulse.failed.Swap(true) {
+			s.log.ErrorContext(ctx, "callbacks cannot be kept, and are answered 503", "source", source, "error", err)
 		}
-		return fmt.Errorf("keep a callback from %s: %w", source, err)
+		return fault.Unavailable("the callback could not be stored; send it again", 10*time.Second)
 	}
 	return nil
 }

@@ -89,7 +89,7 @@ func (k *keeper) commitAll() {
 		// batch does not wait for it.
 		relief := time.AfterFunc(keepTimeout, k.commitAll)
 		ctx, cancel := context.WithTimeout(context.Background(), keepTimeout)
-		b.err = k.db.Write(ctx, func(tx *store.Tx) error { return insertCallbacks(ctx, tx, b.callbacks) })
+		b.err = insertCallbacks(ctx, k.db, b.callbacks)
 		cancel()
 		close(b.done)
 		if k.announce(); !relief.Stop() {

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -25,15 +26,22 @@ type stored struct {
 // isPending is spelt so that both databases use callbacks_by_status.
 const isPending = `NOT kept AND status = 'pending'`
 
-func insertCallbacks(ctx context.Context, tx *store.Tx, callbacks []arrival) error {
-	rows := make([]store.Row, len(callbacks))
+// oldestWithStatus takes a status and a limit. A burst outruns PostgreSQL's
+// statistics, and the range and the hidden limit leave it one good plan: to walk
+// callbacks_by_status. Given an equality and a number, it reads the whole burst
+// every time.
+const oldestWithStatus = `FROM callbacks WHERE NOT kept AND status BETWEEN $1 AND $1
+	ORDER BY status, id LIMIT (SELECT CAST($2 AS integer))`
+
+func insertCallbacks(ctx context.Context, db *store.DB, callbacks []arrival) error {
+	now, rows := db.Now(), make([]store.Row, len(callbacks))
 	for i, c := range callbacks {
 		if c.body == nil {
 			c.body = []byte{}
 		}
-		rows[i] = store.Row{store.NewID(tx.Now()), c.source, tx.Now(), []byte(c.signature), c.body}
+		rows[i] = store.Row{store.NewID(now), c.source, now, []byte(c.signature), c.body}
 	}
-	return tx.Insert(ctx, "callbacks (id, source, received_at, signature, body)", rows)
+	return db.Insert(ctx, "callbacks (id, source, received_at, signature, body)", rows)
 }
 
 // pending returns the oldest pending callbacks that make a batch, and whether
@@ -43,7 +51,7 @@ func (s *Service) pending(ctx context.Context, limit int) (callbacks []*stored, 
 		ID    string `db:"id"`
 		Bytes int    `db:"bytes"`
 	}
-	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes FROM callbacks WHERE `+isPending+` ORDER BY id LIMIT $1`, limit)
+	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes `+oldestWithStatus, Pending, limit)
 	if err != nil || len(sizes) == 0 {
 		return nil, false, err
 	}
@@ -110,7 +118,7 @@ func (s *Service) Prune(ctx context.Context, before time.Time) (more bool, err e
 }
 
 func (s *Service) count(ctx context.Context, status string) (n int, err error) {
-	err = s.db.Get(ctx, &n, `SELECT count(*) FROM callbacks WHERE NOT kept AND status = $1`, status)
+	err = s.db.Get(ctx, &n, `SELECT count(*) FROM (SELECT id `+oldestWithStatus+`) AS those`, status, math.MaxInt32)
 	return n, err
 }
 
