@@ -12,10 +12,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
+	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 func (w *world) tooManyRequests() (n int) {
@@ -73,8 +75,10 @@ func (w *world) crowd(paths []string) (comeBack map[string]time.Time) {
 	return comeBack
 }
 
+// This one runs beside no other, which it would starve of the processor.
 func TestAThousandCitizensShareSixtyRequestsAMinute(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
+	dbtest.Alone(t, func(t *testing.T, db store.Config) {
+		w := newWorld(t, db, withRateLimit(60), withArchive)
 		start := w.now()
 		paths := w.notifyMany(make([]gditest.Citizen, 1000))
 		waiting := w.crowd(paths)
@@ -116,7 +120,7 @@ func TestAThousandCitizensShareSixtyRequestsAMinute(t *testing.T) {
 		w.clock.Add((3 * time.Minute).Milliseconds()) // no link is left to reuse
 		equal(t, "turned away once all is archived", len(w.crowd(paths)), 0)
 		equal(t, "429s", w.tooManyRequests(), 0)
-	}, withRateLimit(60), withArchive)
+	})
 }
 
 func TestOneCitizenCannotTakeTheWholeBudget(t *testing.T) {

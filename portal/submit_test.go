@@ -2,6 +2,7 @@ package portal
 
 import (
 	"encoding/base64"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
@@ -26,9 +28,22 @@ func badFields(r response) (fields []string) {
 	return fields
 }
 
+// withCatalogue returns a portal that has the whole catalogue at hand, since a
+// filing waits for it only a moment.
+func withCatalogue(t *testing.T) *world {
+	w := newWorld(t, dbtest.SQLite(t))
+	w.api("GET", "/catalog/case-templates", "").want(200)
+	for _, documentType := range items[gdiclient.DocumentType](w, "/catalog/document-types") {
+		if documentType.HasFields {
+			w.api("GET", fmt.Sprintf("/catalog/document-types/%d/fields", documentType.ID), "").want(200)
+		}
+	}
+	return w
+}
+
 func TestA422NamesEveryBadField(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, dbtest.SQLite(t))
+	w := withCatalogue(t)
 	path := "/citizens/" + w.citizen().ID + "/filings"
 	const plain = `"document_type_acronym":"PROV","reference":"r",`
 	for body, want := range map[string]string{
@@ -58,7 +73,7 @@ func TestA422NamesEveryBadField(t *testing.T) {
 
 func TestAFilingAsPeopleTypeItReachesGDIClean(t *testing.T) {
 	t.Parallel()
-	w := newWorld(t, dbtest.SQLite(t))
+	w := withCatalogue(t)
 	who := w.citizen().ID
 	for _, body := range []string{
 		`{"document_type_acronym":"PAGO","reference":"Tasa","form_data":{"titular":"Inés","monto":"10.5","fecha_pago":"2026-11-03","medio":"Débito"},

@@ -13,6 +13,11 @@ import (
 // Each runs test in parallel on SQLite and on PostgreSQL.
 func Each(t *testing.T, test func(t *testing.T, cfg store.Config)) {
 	t.Parallel()
+	Alone(t, test)
+}
+
+// Alone is Each with no other test of the package running.
+func Alone(t *testing.T, test func(t *testing.T, cfg store.Config)) {
 	t.Run("sqlite", func(t *testing.T) {
 		t.Parallel()
 		test(t, SQLite(t))

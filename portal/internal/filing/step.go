@@ -20,12 +20,17 @@ var errOvertaken = errors.New("the filing changed meanwhile")
 func (s *Service) step(ctx context.Context, id string) (next time.Time, err error) {
 	// Read under the lock: a row from before a change with attempts from after it
 	// could look finished, and lose its job.
-	var f *filing
+	var (
+		f        *filing
+		replaced bool
+	)
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		f, err = lockFiling(ctx, tx, id)
+		if f, err = lockFiling(ctx, tx, id); err == nil {
+			replaced, err = s.queue.Replaced(ctx, tx, id)
+		}
 		return err
 	})
-	if err != nil {
+	if replaced || err != nil {
 		return next, err
 	}
 	if due := f.due(); due.IsZero() || due.After(f.now) {

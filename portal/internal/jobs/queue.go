@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -60,6 +59,15 @@ func (q *Queue) Wake(ctx context.Context, tx *store.Tx, id string) error {
 	return err
 }
 
+type jobKey struct{}
+
+// Replaced reports whether a later job has taken the row over from the one whose
+// step was given ctx. A step may ask under its row's lock, to spare a repeat.
+func (q *Queue) Replaced(ctx context.Context, db store.Querier, id string) (replaced bool, err error) {
+	err = db.Get(ctx, &replaced, `SELECT NOT EXISTS (SELECT 1 FROM `+q.table+` WHERE id = $1 AND job_id = $2)`, id, ctx.Value(jobKey{}))
+	return replaced, err
+}
+
 func (q *Queue) work(ctx context.Context, jobID int64, id string) error {
 	next, err := q.stepIfCurrent(ctx, jobID, id)
 	switch {
@@ -78,11 +86,9 @@ func (q *Queue) work(ctx context.Context, jobID int64, id string) error {
 // of the job's time is left.
 func (q *Queue) stepIfCurrent(ctx context.Context, jobID int64, id string) (next time.Time, err error) {
 	db := q.runner.db
+	ctx = context.WithValue(ctx, jobKey{}, jobID)
 	for start := time.Now(); ; {
-		err := db.Get(ctx, new(string), `SELECT id FROM `+q.table+` WHERE id = $1 AND job_id = $2`, id, jobID)
-		if errors.Is(err, store.ErrNotFound) {
-			return time.Time{}, nil // replaced by a later job
-		} else if err != nil {
+		if replaced, err := q.Replaced(ctx, db, id); replaced || err != nil {
 			return time.Time{}, err
 		}
 		if next, err = q.step(ctx, id); err != nil {
