@@ -79,6 +79,12 @@ func (w *world) crowd(paths []string) (comeBack map[string]time.Time) {
 func TestAThousandCitizensShareSixtyRequestsAMinute(t *testing.T) {
 	dbtest.Alone(t, func(t *testing.T, db store.Config) {
 		w := newWorld(t, db, withRateLimit(60), withArchive)
+		if w.db.Postgres() {
+			replica, err := Open(t.Context(), w.settings)
+			must(t, err)
+			defer replica.Close()
+			w.replica.Store(replica)
+		}
 		start := w.now()
 		paths := w.notifyMany(make([]gditest.Citizen, 1000))
 		waiting := w.crowd(paths)

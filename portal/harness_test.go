@@ -52,6 +52,7 @@ type world struct {
 
 	settings Config
 	serving  atomic.Pointer[Portal]
+	replica  atomic.Pointer[Portal] // if set, it answers every other request
 	stop     func()
 }
 
@@ -74,8 +75,11 @@ func newWorld(t *testing.T, db store.Config, options ...option) *world {
 	t.Helper()
 	w := &world{t: t, logs: &logBuffer{}}
 	w.clock.Store(time.Now().UnixMilli())
+	var turn atomic.Int64
 	server := httptest.NewServer(http.HandlerFunc(func(rw http.ResponseWriter, r *http.Request) {
-		if p := w.serving.Load(); p != nil {
+		if p := w.replica.Load(); p != nil && turn.Add(1)%2 == 0 {
+			p.Handler().ServeHTTP(rw, r)
+		} else if p := w.serving.Load(); p != nil {
 			p.Handler().ServeHTTP(rw, r)
 		} else {
 			http.Error(rw, "the portal is stopped", http.StatusBadGateway)
