@@ -98,6 +98,7 @@ func (w *world) signedIn(who string) visitor {
 	w.t.Helper()
 	v := w.visitor()
 	v.post(w.signInLink(who, ""), "").says(200, "Salir")
+	w.settle() // GDI is asked for the name that pages show
 	return v
 }
 
