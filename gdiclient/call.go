@@ -44,6 +44,7 @@ func send[T reply](ctx context.Context, c *Client, r request) (T, http.Header, e
 		if json.Unmarshal(body, &decoded) != nil || decoded == nil || !(*decoded).complete() {
 			return false
 		}
+		unescape(decoded)
 		result = *decoded
 		return true
 	}}

@@ -71,6 +71,10 @@ type CaseDocument struct {
 	LinkedDate     time.Time `json:"linked_date,omitzero"`
 	IsActive       bool      `json:"is_active"`
 	PDFSource      string    `json:"pdf_source"`
+	// PDFURL is given only by servers up to 3.17.0, which lack
+	// [Client.CaseDocumentURL]. It is presigned and good for [LinkLife], so it is
+	// read from JSON and never written to it. Use it only if IsActive.
+	PDFURL string `json:"-"`
 }
 
 // UnmarshalJSON accepts each of GDI's ways of writing a time.
@@ -79,7 +83,8 @@ func (d *CaseDocument) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &struct {
 		*plain
 		LinkedDate *looseTime `json:"linked_date"`
-	}{(*plain)(d), loose(&d.LinkedDate)})
+		PDFURL     *string    `json:"pdf_url"`
+	}{(*plain)(d), loose(&d.LinkedDate), &d.PDFURL})
 }
 
 // Proposal says that a document was put before a case's staff. No callback

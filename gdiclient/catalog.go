@@ -31,6 +31,8 @@ type Field struct {
 	Max       *float64 `json:"max,omitempty"`
 	MaxLength int      `json:"max_length,omitempty"`
 	Options   []string `json:"options,omitempty"`
+	// Placeholder is a hint to show in the empty field.
+	Placeholder string `json:"placeholder,omitempty"`
 }
 
 // UnmarshalJSON takes a limit written as a number or a numeric string, and any

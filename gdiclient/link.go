@@ -25,6 +25,9 @@ func (d DocumentURL) complete() bool { return d.PDFURL != "" }
 // CaseDocumentURL returns a fresh link to a document in one of the citizen's
 // cases, which is how a notified document is downloaded. It is [KindNotFound]
 // once the share is revoked or the document is reserved or unlinked.
+//
+// Servers up to 3.17.0 lack the route: their 404 is not [Error.FromGDI]. Use
+// [CaseDocument.PDFURL] there.
 func (c *Client) CaseDocumentURL(ctx context.Context, citizen, caseID, documentID string) (DocumentURL, error) {
 	return do[DocumentURL](ctx, c, request{
 		op: "CaseDocumentURL", method: http.MethodGet, path: []string{"cases", caseID, "documents", documentID, "url"}, citizen: &citizen,

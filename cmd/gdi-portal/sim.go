@@ -20,6 +20,7 @@ type simCommand struct {
 	APIKey        string `default:"${sim_api_key}" help:"The only API key accepted."`
 	WebhookSecret string `default:"${sim_webhook_secret}" help:"The secret that signs callbacks."`
 	RateLimit     int    `default:"60" help:"Requests a minute; --rate-limit=-1 lifts all limits."`
+	OldGDI        bool   `name:"old-gdi" help:"Play a GDI up to 3.17.0, which gives links to PDFs in the case and has no /url route."`
 }
 
 func simDefaults() kong.Vars {
@@ -29,7 +30,8 @@ func simDefaults() kong.Vars {
 func (c simCommand) Run(ctx context.Context) error {
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	sim := gditest.New(gditest.Config{
-		APIKey: strings.TrimSpace(c.APIKey), WebhookSecret: strings.TrimSpace(c.WebhookSecret), RateLimit: c.RateLimit, Logger: log,
+		APIKey: strings.TrimSpace(c.APIKey), WebhookSecret: strings.TrimSpace(c.WebhookSecret), RateLimit: c.RateLimit,
+		OldGDI: c.OldGDI, Logger: log,
 	})
 	defer sim.Close()
 	if err := sim.SetCallbackURL(c.CallbackURL); err != nil {

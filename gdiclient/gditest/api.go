@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"maps"
 	"net/http"
@@ -21,6 +22,7 @@ import (
 const (
 	apiBase         = "/api/v1/tad"
 	maxRequestBytes = 36 << 20
+	urlRoute        = "GET /cases/{id}/documents/{document_id}/url"
 )
 
 // access is what a route asks of X-Citizen-ID.
@@ -50,7 +52,7 @@ var routes = []route{
 	{"POST /cases", writer, (*Simulator).postCase},
 	{"GET /cases", reader, (*Simulator).getCases},
 	{"GET /cases/{id}", reader, (*Simulator).getCase},
-	{"GET /cases/{id}/documents/{document_id}/url", reader, (*Simulator).getDocumentURL},
+	{urlRoute, reader, (*Simulator).getDocumentURL},
 	{"POST /cases/{id}/propose", writer, (*Simulator).propose},
 	{"POST /webhook/test", municipality, (*Simulator).testWebhook},
 }
@@ -162,10 +164,13 @@ func (s *Simulator) wait(c *call, done <-chan struct{}) {
 
 // admit makes the checks that all routes share. The zero reply lets c through.
 func (s *Simulator) admit(c *call, rt route) reply {
-	if c.Header.Get("X-API-Key") != s.cfg.APIKey {
+	if s.old && rt.pattern == urlRoute {
+		return reply{http.StatusNotFound, http.Header{"Content-Type": {"text/plain; charset=utf-8"}}, []byte("Not Found")}
+	}
+	if c.Header.Get("X-API-Key") != s.apiKey {
 		return refuse(http.StatusUnauthorized, "API Key inválida o ausente")
 	}
-	if rep := s.limits.take(rt.pattern, s.now()); rep.status != 0 {
+	if rep := s.limits.take(c, rt.pattern, s.now()); rep.status != 0 {
 		return rep
 	}
 	if c.tooLarge {
@@ -243,6 +248,12 @@ func (o object) text(name string) (string, complaint) {
 	}
 	return text, ""
 }
+
+var escaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\u00a0", "&nbsp;")
+
+// escape returns a name or a reference as GDI's sanitiser leaves it. It reads
+// the text as HTML, so an entity that was typed is not escaped a second time.
+func escape(text string) string { return escaper.Replace(html.UnescapeString(text)) }
 
 func hexSHA256(b []byte) string {
 	sum := sha256.Sum256(b)

@@ -18,7 +18,7 @@ const (
 )
 
 // retryMinutes are the waits between a callback's eight tries.
-var retryMinutes = []time.Duration{1, 2, 5, 12, 30, 30, 60}
+var retryMinutes = []time.Duration{5, 10, 15, 20, 25, 30, 35}
 
 type callback struct {
 	Callback
@@ -100,6 +100,16 @@ func (s *Simulator) Redeliver(callbackID int) error {
 	return nil
 }
 
+// losePending gives up on every callback that still has a try to come.
+func (s *Simulator) losePending() {
+	for _, cb := range s.history.callbacks {
+		if !cb.Delivered && cb.Tries <= len(retryMinutes) && cb.Event != testEventName {
+			cb.Lost, cb.Held = true, false
+		}
+	}
+	s.outbox.held = nil
+}
+
 func (s *Simulator) newCallback(body *event, copyOf int) *callback {
 	cb := &callback{body: body}
 	cb.Callback = Callback{ID: len(s.history.callbacks) + 1, CopyOf: copyOf, Event: body.Event, DocumentID: body.DocumentID}
@@ -157,12 +167,18 @@ func (s *Simulator) dispatch() {
 
 func (s *Simulator) deliver(run []*callback) {
 	for _, cb := range run {
-		s.try(cb)
 		s.lock()
-		if cb.Tries == 1 && cb.tried != nil {
-			close(cb.tried)
+		lost := cb.Lost
+		s.mu.Unlock()
+		if !lost {
+			s.try(cb)
 		}
-		if !cb.Delivered && cb.Tries <= len(retryMinutes) {
+		s.lock()
+		if cb.tried != nil {
+			close(cb.tried)
+			cb.tried = nil
+		}
+		if !cb.Lost && !cb.Delivered && cb.Tries <= len(retryMinutes) {
 			s.after(retryMinutes[cb.Tries-1]*time.Minute, func() { s.queue(cb) })
 		}
 		s.mu.Unlock()
@@ -208,6 +224,7 @@ func (s *Simulator) try(cb *callback) tryResult {
 	s.lock()
 	cb.Tries++
 	cb.Delivered, cb.LastStatus, cb.LastError = result.Delivered, status, string(result.Error)
+	cb.Lost = cb.Lost && !cb.Delivered // the key can change during a try
 	record := cb.Callback
 	s.mu.Unlock()
 	s.cfg.Logger.InfoContext(s.life, "callback",

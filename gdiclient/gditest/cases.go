@@ -22,7 +22,7 @@ type caseFile struct {
 	template caseTemplate
 	shares   map[*citizen]share
 	links    map[string]*link // by document ID
-	pending  []*document      // proposed, and not yet accepted
+	pending  []*document      // proposed, and neither accepted nor rejected
 }
 
 type share struct {
@@ -154,11 +154,13 @@ type linkReply struct {
 	// Older servers send these two, which a portal must neither use nor show.
 	LinkID   string `json:"id"`
 	LinkedBy string `json:"linked_by"`
+
+	PDFURL string `json:"pdf_url,omitempty"` // only with Config.OldGDI
 }
 
 func (k *caseFile) summary() caseReply {
 	return caseReply{
-		CaseID: k.ID, CaseNumber: k.Number, Reference: k.Reference, Status: k.Status,
+		CaseID: k.ID, CaseNumber: k.Number, Reference: escape(k.Reference), Status: k.Status,
 		TemplateName: k.template.TypeName, TemplateAcronym: k.template.Acronym,
 	}
 }
@@ -188,7 +190,14 @@ func (s *Simulator) getCase(c *call) reply {
 	rep.Documents = make([]linkReply, len(k.links))
 	for _, l := range k.links {
 		d := l.document
-		rep.Documents[l.order-1] = linkReply{d.ID, l.order, d.OfficialNumber, d.Reference, offset(l.at), l.active, "official", l.id, "Agente Ficticio"}
+		entry := linkReply{
+			DocumentID: d.ID, Order: l.order, OfficialNumber: d.OfficialNumber, Reference: escape(d.Reference),
+			LinkedDate: offset(l.at), IsActive: l.active, PDFSource: "official", LinkID: l.id, LinkedBy: "Agente Ficticio",
+		}
+		if s.old {
+			entry.PDFURL = s.presign(c.Request, d)
+		}
+		rep.Documents[l.order-1] = entry
 	}
 	return answer(http.StatusOK, rep)
 }

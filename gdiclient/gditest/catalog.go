@@ -14,6 +14,12 @@ const (
 	// date) and "medio" (Efectivo, Transferencia or Débito), and has optional
 	// fields of the other types.
 	FormType = "PAGO"
+	// OptionalFormType is the acronym of a form that requires nothing. It has
+	// "comentario" (text), "puntaje" (a number with no limits) and "correo".
+	OptionalFormType = "ENCU"
+	// FileFormType is the acronym of a form that can never be filed, since it
+	// requires a file, "plano". It also has "detalle" (text).
+	FileFormType = "PLANO"
 	// ImportedType is the acronym of the document type that takes pdf_base64.
 	ImportedType = "IFGRA"
 	// CaseTemplateID is the ID of the first case template.
@@ -40,6 +46,8 @@ type field struct {
 	Max       *float64 `json:"max,omitempty"`
 	MaxLength int      `json:"max_length,omitempty"`
 	Options   []string `json:"options,omitempty"`
+
+	Placeholder string `json:"placeholder,omitempty"`
 }
 
 var documentTypes = []documentType{
@@ -54,10 +62,27 @@ var documentTypes = []documentType{
 			{Name: "fecha_pago", Type: "date", Label: "Fecha de pago", Required: true},
 			{Name: "medio", Type: "select", Label: "Medio de pago", Required: true, Options: []string{"Efectivo", "Transferencia", "Débito"}},
 			{Name: "cuotas", Type: "number", Label: "Cuotas", Min: new(1.0), Max: new(12.0)},
-			{Name: "correo", Type: "email", Label: "Correo electrónico"},
+			{Name: "correo", Type: "email", Label: "Correo electrónico", Placeholder: "nombre@example.com"},
 			{Name: "observaciones", Type: "textarea", Label: "Observaciones"},
 			{Name: "jubilado", Type: "boolean", Label: "Es jubilado"},
 			{Name: "comprobante", Type: "file", Label: "Comprobante"},
+		},
+	},
+	{
+		ID: 17, Name: "Encuesta de Atención", Acronym: OptionalFormType, Description: "Opinión sobre un trámite",
+		HasFields: true, content: "form_data",
+		fields: []field{
+			{Name: "comentario", Type: "text", Label: escape("Quejas & sugerencias")},
+			{Name: "puntaje", Type: "number", Label: "Puntaje"},
+			{Name: "correo", Type: "email", Label: "Correo electrónico"},
+		},
+	},
+	{
+		ID: 18, Name: "Presentación de Plano", Acronym: FileFormType, Description: "Un plano y su detalle",
+		HasFields: true, content: "form_data",
+		fields: []field{
+			{Name: "detalle", Type: "text", Label: "Detalle"},
+			{Name: "plano", Type: "file", Label: "Plano", Required: true},
 		},
 	},
 }

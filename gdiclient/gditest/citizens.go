@@ -155,8 +155,14 @@ type citizenReply struct {
 	UpdatedAt  string `json:"updated_at,omitempty"`
 }
 
+// escaped returns c as GDI writes it.
+func (c Citizen) escaped() Citizen {
+	c.FullName = escape(c.FullName)
+	return c
+}
+
 func (c *citizen) reply() reply {
-	return answer(http.StatusOK, citizenReply{c.Citizen, "api", offset(c.createdAt), offset(c.updatedAt)})
+	return answer(http.StatusOK, citizenReply{c.escaped(), "api", offset(c.createdAt), offset(c.updatedAt)})
 }
 
 func parseEstado(v any) (Estado, complaint) {
@@ -185,7 +191,7 @@ func (s *Simulator) postCitizen(c *call) reply {
 		who = s.newCitizen(Citizen{CountryID: countryID})
 	}
 	s.updateCitizen(who, fullName, estado)
-	return answer(http.StatusOK, citizenReply{Citizen: who.Citizen, CreatedVia: "api"})
+	return answer(http.StatusOK, citizenReply{Citizen: who.escaped(), CreatedVia: "api"})
 }
 
 func (s *Simulator) getCitizen(c *call) reply {

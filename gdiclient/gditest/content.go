@@ -24,10 +24,24 @@ const (
 )
 
 var (
-	embeddedExtensions = strings.Fields(".csv .doc .docx .dxf .jpeg .jpg .ods .odt .pdf .png .txt .xls .xlsx")
-	pdfPage            = regexp.MustCompile(`/Type\s*/Page\b`)
-	emailAddress       = regexp.MustCompile(`^[^@\s]+@[^@\s]+\.[^@\s]+$`)
+	pdfPage      = regexp.MustCompile(`/Type\s*/Page\b`)
+	emailAddress = regexp.MustCompile(`^[^@\s]+@[^@\s]+\.[^@\s]+$`)
 )
+
+const (
+	jpegMagic = "\xff\xd8\xff"
+	oleMagic  = "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
+	zipMagic  = "PK\x03\x04"
+)
+
+// embeddedMagic has the extensions that an embedded file may have, and how such
+// a file begins. Text begins with anything.
+var embeddedMagic = map[string]string{
+	".csv": "", ".dxf": "", ".txt": "",
+	".pdf": "%PDF", ".png": "\x89PNG\r\n\x1a\n", ".jpg": jpegMagic, ".jpeg": jpegMagic,
+	".doc": oleMagic, ".xls": oleMagic,
+	".docx": zipMagic, ".xlsx": zipMagic, ".odt": zipMagic, ".ods": zipMagic,
+}
 
 // checkDocument judges the body of POST /documents, and returns what the
 // simulator keeps of it.
@@ -106,24 +120,25 @@ func checkEmbedded(files []any) complaint {
 		entry, _ := v.(map[string]any)
 		name, bad := object(entry).text("file_name")
 		extension, file := strings.ToLower(path.Ext(name)), decodeFile(entry["content_base64"])
+		magic, allowed := embeddedMagic[extension]
 		switch {
 		case bad != "":
 			return bad
-		case !slices.Contains(embeddedExtensions, extension):
+		case !allowed:
 			return complain("Extensión no permitida en '%s'", name)
 		case len(file) == 0:
 			return complain("El 'content_base64' de '%s' está vacío o no es base64", name)
-		case extension == ".pdf" && !isPDF(file):
-			return complain("El archivo '%s' no es un PDF valido", name)
+		case !bytes.HasPrefix(file, []byte(magic)):
+			return complain("El contenido de '%s' no corresponde a su extensión", name)
 		}
 	}
 	return ""
 }
 
 func checkForm(fields []field, content any) complaint {
-	values, ok := content.(map[string]any)
-	if !ok {
-		return "'form_data' es requerido y debe ser un objeto"
+	values, _ := content.(map[string]any)
+	if len(values) == 0 {
+		return "'form_data' es requerido y debe ser un objeto no vacío"
 	}
 	unknown := maps.Clone(values)
 	for _, f := range fields {
@@ -187,8 +202,12 @@ func (f field) checkNumber(value any) complaint {
 	if !ok || math.IsNaN(n) {
 		return "debe ser un numero"
 	}
-	if low, high := *cmp.Or(f.Min, new(-maxMagnitude)), *cmp.Or(f.Max, new(maxMagnitude)); n < low || n > high {
-		return complain("debe estar entre %.0f y %.0f", low, high)
+	low, high := -maxMagnitude, maxMagnitude
+	if f.Min != nil || f.Max != nil {
+		low, high = *cmp.Or(f.Min, new(-math.MaxFloat64)), *cmp.Or(f.Max, new(math.MaxFloat64))
+	}
+	if n < low || n > high {
+		return complain("debe estar entre %g y %g", low, high)
 	}
 	return ""
 }

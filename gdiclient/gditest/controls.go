@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -137,6 +138,8 @@ func (s *Simulator) staffControls() []control {
 			func(in shareInput) error { return s.RestoreShare(in.CaseID, in.Citizen) }),
 		command("cases/accept", "Accept the documents proposed for a case", `{"case_id":"UUID"}`,
 			func(in caseInput) error { return s.AcceptProposals(in.CaseID) }),
+		command("cases/reject", "Reject the documents proposed for a case", `{"case_id":"UUID"}`,
+			func(in caseInput) error { return s.RejectProposals(in.CaseID) }),
 		command("cases/archive", "Archive a case", `{"case_id":"UUID"}`,
 			func(in caseInput) error { return s.ArchiveCase(in.CaseID) }),
 		command("cases/unlink", "Unlink a document from a case", `{"case_id":"UUID","document_id":"UUID"}`,
@@ -146,6 +149,32 @@ func (s *Simulator) staffControls() []control {
 			}) error {
 				return s.UnlinkDocument(in.CaseID, in.DocumentID)
 			}),
+	}
+}
+
+func (s *Simulator) adminControls() []control {
+	type apiKey struct {
+		Key string `json:"key"`
+	}
+	type version struct {
+		Old *bool `json:"old"`
+	}
+	return []control{
+		command("api-key", "Replace the API key; callbacks not yet delivered are lost", `{"key":"another-key"}`, func(in apiKey) error {
+			key := strings.TrimSpace(in.Key)
+			if key == "" {
+				return errors.New("key is required")
+			}
+			s.SetAPIKey(key)
+			return nil
+		}),
+		command("old-gdi", "Play a server up to 3.17.0, or a later one", `{"old":true}`, func(in version) error {
+			if in.Old == nil {
+				return errors.New("old is required: true or false")
+			}
+			s.SetOldGDI(*in.Old)
+			return nil
+		}),
 	}
 }
 
@@ -266,7 +295,8 @@ func (s *Simulator) mountControls() {
 		Route: "GET /sim/state", Does: "Show all that has happened",
 		run: func(context.Context, []byte) (any, error) { return s.State(), nil },
 	}}
-	controls = slices.Concat(controls, s.staffControls(), s.signingControls(), s.callbackControls(), s.faultControls(), s.clockControls())
+	controls = slices.Concat(controls, s.staffControls(), s.adminControls(),
+		s.signingControls(), s.callbackControls(), s.faultControls(), s.clockControls())
 	mux := http.NewServeMux()
 	for _, c := range controls {
 		mux.Handle(c.Route, c)

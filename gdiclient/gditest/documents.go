@@ -26,6 +26,9 @@ type document struct {
 	lag                 lag
 }
 
+// keyName is an Idempotency-Key and the API key that it belongs to.
+type keyName struct{ apiKey, key string }
+
 // idempotencyKey remembers an accepted POST /documents.
 type idempotencyKey struct {
 	request             string // X-Citizen-ID and the body's hash
@@ -47,13 +50,14 @@ func (s *Simulator) postDocument(c *call) reply {
 	if hasKey && (key == "" || len(key) > maxKeyLength) {
 		return complain("Idempotency-Key debe tener entre 1 y %d caracteres", maxKeyLength).reply()
 	}
+	name := keyName{c.Header.Get("X-API-Key"), key}
 	request := c.Header.Get("X-Citizen-ID") + " " + c.bodyHash
 	acronym, reference, bad := checkDocument(c.body) // slow for a large body, so before the lock
 
 	s.lock()
 	defer s.mu.Unlock()
 	now := s.now()
-	if first, ok := s.keys[key]; ok && now.Before(first.expires) {
+	if first, ok := s.keys[name]; ok && now.Before(first.expires) {
 		return first.repeat(request, now)
 	}
 	if bad != "" {
@@ -70,7 +74,7 @@ func (s *Simulator) postDocument(c *call) reply {
 	s.history.filed = append(s.history.filed, d)
 	accepted := acceptedReply{true, "Documento recibido, la firma se está procesando", d.ID, d.SessionID, Queued, d.expiresAt()}
 	if hasKey {
-		s.keys[key] = idempotencyKey{request, accepted, now.Add(c.delay), now.Add(keyLifetime)}
+		s.keys[name] = idempotencyKey{request, accepted, now.Add(c.delay), now.Add(keyLifetime)}
 	}
 	s.enqueue(d, c)
 	return answer(http.StatusAccepted, accepted)
@@ -140,7 +144,7 @@ func (s *Simulator) getDocument(c *call) reply {
 		return documentNotFound()
 	}
 	rep := documentReply{
-		DocumentID: d.ID, Status: d.Status, Reference: d.Reference, TypeAcronym: d.TypeAcronym,
+		DocumentID: d.ID, Status: d.Status, Reference: escape(d.Reference), TypeAcronym: d.TypeAcronym,
 		CreatedAt: offset(d.createdAt), FailureReason: nullable(d.FailureReason),
 	}
 	behind := upToDate

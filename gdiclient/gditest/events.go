@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 )
 
+const testEventName = "webhook.test"
+
 // event is a callback's body. It does not change once announced.
 type event struct {
 	Event  string `json:"event"`
@@ -55,15 +57,15 @@ type eventDocument struct {
 func noticeEvent(name string, who Citizen, k NoticeCase) *event {
 	return &event{Event: name, eventNotice: &eventNotice{
 		Municipality: eventMunicipality{municipalityName, municipalityAcronym},
-		Citizen:      eventCitizen{who.ID, who.CountryID, who.FullName},
-		Case:         k,
+		Citizen:      eventCitizen{who.ID, who.CountryID, escape(who.FullName)},
+		Case:         NoticeCase{k.ID, k.Number, escape(k.Reference)},
 		Documents:    []eventDocument{},
 	}}
 }
 
 func testEvent() *event {
 	const noID = "00000000-0000-0000-0000-000000000000"
-	e := noticeEvent("webhook.test",
+	e := noticeEvent(testEventName,
 		Citizen{ID: noID, CountryID: "20000000001", FullName: "Ciudadano de Prueba"},
 		NoticeCase{noID, "EE-2026-000000-TEST-XXXX", "Expediente de prueba"})
 	e.Documents = []eventDocument{{ID: noID, OfficialNumber: "TEST-2026-00000000-XXXX-TAD", Name: "Documento de prueba"}}

@@ -43,7 +43,8 @@ const (
 
 // Config sets up a [Simulator]. The zero value is usable.
 type Config struct {
-	// APIKey is the only X-API-Key accepted. Default: [DefaultAPIKey].
+	// APIKey is the only X-API-Key accepted, until [Simulator.SetAPIKey].
+	// Default: [DefaultAPIKey].
 	APIKey string
 	// WebhookSecret signs callbacks. Default: [DefaultWebhookSecret].
 	WebhookSecret string
@@ -65,6 +66,9 @@ type Config struct {
 	PDFSize int64
 	// CallbackLinks adds to callbacks the dead links that servers up to 4.2.1 sent.
 	CallbackLinks bool
+	// OldGDI plays a server up to 3.17.0. It answers the /url route with a
+	// plain-text 404, and gives each document of a case a pdf_url instead.
+	OldGDI bool
 	// Now is the clock, which may be frozen and may jump forward. It is called
 	// from many goroutines. Default: [time.Now].
 	Now func() time.Time
@@ -90,6 +94,8 @@ type Simulator struct {
 	workers sync.WaitGroup
 
 	mu        sync.Mutex // guards all below; taken through lock
+	apiKey    string
+	old       bool
 	age, skew time.Duration
 	schedule  schedule
 	outbox    outbox
@@ -101,7 +107,7 @@ type Simulator struct {
 	byCountry map[string]*citizen
 	documents map[string]*document
 	cases     map[string]*caseFile
-	keys      map[string]idempotencyKey
+	keys      map[keyName]idempotencyKey
 	history   history
 }
 
@@ -128,13 +134,16 @@ func New(cfg Config) *Simulator {
 			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		},
 		linkKey:   []byte(rand.Text()),
+		apiKey:    cfg.APIKey,
+		old:       cfg.OldGDI,
+		limits:    limits{windows: map[windowName]window{}},
 		schedule:  schedule{wake: make(chan struct{}, 1)},
 		outbox:    outbox{url: cfg.CallbackURL},
 		citizens:  map[string]*citizen{},
 		byCountry: map[string]*citizen{},
 		documents: map[string]*document{},
 		cases:     map[string]*caseFile{},
-		keys:      map[string]idempotencyKey{},
+		keys:      map[keyName]idempotencyKey{},
 		history:   history{downloads: map[string]int{}},
 	}
 	s.life, s.end = context.WithCancel(context.Background())

@@ -76,7 +76,7 @@ func (s *Simulator) Notify(n Notice) (Notice, error) {
 		d := s.staffDocument(given, k)
 		s.link(k, d)
 		n.Documents[i] = NoticeDocument{d.ID, d.OfficialNumber, d.Reference, d.pdfSize}
-		sent := eventDocument{d.ID, nullable(d.OfficialNumber), d.Reference, s.deadLink(d)}
+		sent := eventDocument{d.ID, nullable(d.OfficialNumber), escape(d.Reference), s.deadLink(d)}
 		if n.Nulls {
 			sent.OfficialNumber = ""
 		}
@@ -172,6 +172,15 @@ func (s *Simulator) AcceptProposals(caseID string) error {
 		for _, d := range k.pending {
 			s.link(k, d)
 		}
+		k.pending = nil
+		return nil
+	})
+}
+
+// RejectProposals turns down the documents proposed for a case, with no
+// callback. They can then be proposed again. It fails for an unknown case.
+func (s *Simulator) RejectProposals(caseID string) error {
+	return s.changeCase(caseID, func(k *caseFile) error {
 		k.pending = nil
 		return nil
 	})
