@@ -29,6 +29,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/once"
 	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
 	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
@@ -59,6 +60,7 @@ type Portal struct {
 	downloads *download.Service
 	receipts  *receipt.Service
 	auth      *auth.Service
+	forms     *once.Forms
 	intake    *intake.Service
 	relay     *relay.Service
 	status    *status.Reader
@@ -167,6 +169,7 @@ func (p *Portal) wire() (err error) {
 		Ledger: p.ledger, Notices: p.notices, PDFs: p.pdfs, Citizens: p.citizens,
 	})
 	p.auth = auth.New(db, p.jobs, auth.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: p.citizens})
+	p.forms = once.New(db, p.jobs)
 	p.relay = relay.New(db, p.ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	p.status = &status.Reader{
 		Intake: p.intake, Gateway: p.gateway, Citizens: p.citizens, Filings: p.filings, PDFs: p.pdfs, Relay: p.relay, Ledger: p.ledger,

@@ -20,6 +20,7 @@ type Budget struct {
 type Failure struct {
 	_             struct{}  `nullable:"true"`
 	At            time.Time `db:"at" json:"at"`
+	Since         time.Time `db:"since" json:"since" doc:"The first of the failures in a row."`
 	Ongoing       bool      `db:"ongoing" json:"ongoing" doc:"No request has succeeded since."`
 	Kind          string    `db:"kind" json:"kind"`
 	Status        int       `db:"status" json:"status" doc:"0 if there was no reply."`

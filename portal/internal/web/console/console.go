@@ -18,6 +18,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/once"
 	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/status"
@@ -29,9 +30,10 @@ var templates embed.FS
 
 // Config is what the console calls.
 type Config struct {
-	Site *view.Site
-	Auth *auth.Service
-	Now  func() time.Time
+	Site  *view.Site
+	Auth  *auth.Service
+	Forms *once.Forms
+	Now   func() time.Time
 
 	Citizens *citizen.Service
 	Filings  *filing.Service

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"crypto/rand"
 	"fmt"
 	"html/template"
 	"net/url"
@@ -26,6 +27,7 @@ func (s *Site) funcs() template.FuncMap {
 		"stamp": func(t time.Time) string { return t.In(s.zone).Format("02/01/2006 15:04:05") },
 		"zone":  s.zoneName,
 		"cuil":  citizen.FormatCUIL,
+		"nonce": rand.Text,
 		"trim":  strings.TrimSpace,
 		// segment keeps an ID that GDI chose within one part of a path.
 		"segment": url.PathEscape,

@@ -130,18 +130,12 @@ type Page struct {
 // Show answers with a page, or with nothing if it cannot be made whole.
 func (v *Visit) Show(page Page) error {
 	site := v.pages.site
-	var current string
-	for _, link := range v.Frame.Nav {
-		if strings.HasPrefix(v.R.URL.Path+"/", link.Path+"/") && len(link.Path) > len(current) {
-			current = link.Path
-		}
-	}
 	var body bytes.Buffer
 	err := v.pages.templates[page.Template].Execute(&body, struct {
 		Page
 		Frame
-		Name, Current, Version string
-	}{page, v.Frame, site.name(v.R.Context()), current, site.version})
+		Name, Current, Version, TownURL string
+	}{page, v.Frame, site.name(v.R.Context()), v.tab().Path, site.version, site.TownURL})
 	if err != nil {
 		return fmt.Errorf("show %s: %w", page.Template, err)
 	}
@@ -178,6 +172,24 @@ func (v *Visit) Again() Link {
 
 func (v *Visit) home() Link { return Link{v.Frame.Home, "Ir al inicio"} }
 
+// tab is the link of the navigation that the request falls under, if any.
+func (v *Visit) tab() (current Link) {
+	for _, link := range v.Frame.Nav {
+		if strings.HasPrefix(v.R.URL.Path+"/", link.Path+"/") && len(link.Path) > len(current.Path) {
+			current = link
+		}
+	}
+	return current
+}
+
+// section leads back to the request's tab, or else home.
+func (v *Visit) section() Link {
+	if tab := v.tab(); tab.Path != "" {
+		return Link{tab.Path, "Ir a " + tab.Text}
+	}
+	return v.home()
+}
+
 // fail is the one place where an error becomes a page. An internal one is
 // logged by its route's pattern: a path can hold a token.
 func (v *Visit) fail(err error) {
@@ -194,6 +206,9 @@ func (v *Visit) fail(err error) {
 	case public.Status == http.StatusServiceUnavailable:
 		v.W.Header().Set("Retry-After", public.RetryAfterSeconds())
 		m = Message{Title: "No podemos atenderte en este momento", Text: "Es un problema nuestro, no tuyo. Probá de nuevo en unos minutos.", Action: v.Again()}
+	case public.Status == http.StatusInternalServerError:
+		m.Title = "Algo salió mal"
+		m.Text = "Es un error del portal, no tuyo, y quedó registrado. Si estabas enviando algo, fijate si llegó antes de repetirlo. Si vuelve a pasar, avisale al municipio."
 	}
 	if v.Say(public.Status, m) != nil {
 		http.Error(v.W, m.Title, public.Status)

@@ -22,6 +22,9 @@ var files embed.FS
 // Site is the portal as browsers reach it. Paths given to its methods start at
 // "/", below PORTAL_URL.
 type Site struct {
+	// TownURL is the municipality's own site, which pages link to unless it is empty.
+	TownURL string
+
 	log     *slog.Logger
 	url     *url.URL
 	name    func(context.Context) string
