@@ -30,13 +30,16 @@ type Config struct {
 	RelayAllow  []string
 	Name        string
 	Timezone    string
+	HomeURL     string
 	LoginURL    string
+	LogoutURL   string
 
 	OIDCIssuer       string
 	OIDCClientID     string
 	OIDCClientSecret string
 	OIDCScopes       []string
 	OIDCCUILClaim    string
+	OIDCRequire      string
 
 	SMTPURL       string
 	SMTPFrom      string

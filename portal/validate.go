@@ -16,6 +16,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
+	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
 	"github.com/gdi-portal/gdi-portal/webhook"
@@ -116,13 +117,18 @@ func (c Config) validateStorage(bad *badSettings) {
 }
 
 func (c Config) validateLogin(bad *badSettings) {
-	bad.require(c.LoginURL == "" || webURL(c.LoginURL) != nil, "PORTAL_LOGIN_URL", "must look like https://host/path")
-	if c.OIDCIssuer == "" && c.OIDCClientID == "" && c.OIDCClientSecret == "" {
+	const aURL = "must look like https://host/path"
+	bad.require(c.HomeURL == "" || webURL(c.HomeURL) != nil, "PORTAL_HOME_URL", aURL)
+	bad.require(c.LoginURL == "" || webURL(c.LoginURL) != nil, "PORTAL_LOGIN_URL", aURL)
+	bad.require(c.LogoutURL == "" || webURL(c.LogoutURL) != nil, "PORTAL_LOGOUT_URL", aURL)
+	if c.OIDCIssuer == "" && c.OIDCClientID == "" && c.OIDCClientSecret == "" && c.OIDCRequire == "" {
 		return
 	}
+	_, err := auth.ParseRequirement(c.OIDCRequire)
+	bad.add("OIDC_REQUIRE", err)
 	const together = "is required for OpenID Connect, whose other settings are given"
 	bad.require(c.OIDCIssuer != "", "OIDC_ISSUER", together)
-	bad.require(c.OIDCIssuer == "" || webURL(c.OIDCIssuer) != nil, "OIDC_ISSUER", "must look like https://host/path")
+	bad.require(c.OIDCIssuer == "" || webURL(c.OIDCIssuer) != nil, "OIDC_ISSUER", aURL)
 	bad.require(c.OIDCClientID != "", "OIDC_CLIENT_ID", together)
 	bad.require(c.OIDCCUILClaim != "", "OIDC_CUIL_CLAIM", together)
 }

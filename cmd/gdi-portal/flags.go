@@ -40,10 +40,13 @@ type serveFlags struct {
 	LogLevel   string `env:"PORTAL_LOG_LEVEL" aliases:"portal-log-level" placeholder:"info" help:"debug, info, warn or error."`
 
 	LoginURL      string `env:"PORTAL_LOGIN_URL" aliases:"portal-login-url" placeholder:"URL" help:"The municipality's own login page."`
+	LogoutURL     string `env:"PORTAL_LOGOUT_URL" aliases:"portal-logout-url" placeholder:"URL" help:"Where Salir ends, to close the municipality's session too."`
+	HomeURL       string `env:"PORTAL_HOME_URL" aliases:"portal-home-url" placeholder:"URL" help:"The municipality's own site, which pages link to."`
 	OIDCIssuer    string `env:"OIDC_ISSUER" placeholder:"URL" help:"OpenID Connect provider for citizens."`
 	OIDCClientID  string `env:"OIDC_CLIENT_ID" placeholder:"ID" help:"The portal's client at that provider."`
 	OIDCScopes    string `env:"OIDC_SCOPES" placeholder:"SCOPE,…" help:"Scopes to ask for."`
 	OIDCCUILClaim string `name:"oidc-cuil-claim" env:"OIDC_CUIL_CLAIM" placeholder:"cuit" help:"The claim that holds the CUIL."`
+	OIDCRequire   string `env:"OIDC_REQUIRE" placeholder:"CLAIM=VALUE,…" help:"Turn away whoever lacks this claim with one of these values."`
 
 	SMTPURL       string `name:"smtp-url" env:"SMTP_URL" placeholder:"URL" help:"Mail server. With a password, use the variable."`
 	SMTPFrom      string `env:"SMTP_FROM" placeholder:"ADDRESS" help:"Sender of the portal's mail."`

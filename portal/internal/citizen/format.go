@@ -7,3 +7,28 @@ func FormatCUIL(countryID string) string {
 	}
 	return countryID
 }
+
+// Label is what people call a country ID: "CUIL" for a person's, "CUIT" for a
+// company's, and "Documento" for any other.
+func Label(countryID string) string {
+	if digits, _ := CUIL(countryID); digits != "" {
+		switch digits[:2] {
+		case "20", "23", "24", "25", "26", "27":
+			return "CUIL"
+		case "30", "33", "34":
+			return "CUIT"
+		}
+	}
+	return otherDocument
+}
+
+const otherDocument = "Documento"
+
+// Labelled writes a country ID after its label, as in "CUIT 30-71234567-1". It is
+// empty if the country ID is.
+func Labelled(countryID string) string {
+	if countryID == "" {
+		return ""
+	}
+	return Label(countryID) + " " + FormatCUIL(countryID)
+}
