@@ -35,7 +35,7 @@ func (w *world) visitor() visitor {
 }
 
 // send takes a path below PORTAL_URL, or a whole URL. It follows no redirect,
-// but makes Location whole.
+// but makes Location whole, and sets it for a page that goes on at once.
 func (v visitor) send(method, to, form string, header ...string) response {
 	v.w.t.Helper()
 	if strings.HasPrefix(to, "/") {
@@ -49,7 +49,10 @@ func (v visitor) send(method, to, form string, header ...string) response {
 	}
 	r := v.w.request(method, to, form, append([]string{"Cookie", strings.Join(cookies, "; "), "Content-Type", "application/x-www-form-urlencoded"}, header...)...)
 	v.jar.SetCookies(u, (&http.Response{Header: r.Header}).Cookies())
-	if location, err := u.Parse(r.Header.Get("Location")); err == nil && r.Status/100 == 3 {
+	if next, ok := strings.CutPrefix(r.Header.Get("Refresh"), "0; url="); ok {
+		r.Header.Set("Location", next)
+	}
+	if location, err := u.Parse(r.Header.Get("Location")); err == nil && r.Header.Get("Location") != "" {
 		r.Header.Set("Location", location.String())
 	}
 	return r
@@ -57,7 +60,7 @@ func (v visitor) send(method, to, form string, header ...string) response {
 
 func (v visitor) follow(r response) response {
 	v.w.t.Helper()
-	for r.Status/100 == 3 {
+	for r.Header.Get("Location") != "" {
 		r = v.send("GET", r.Header.Get("Location"), "")
 	}
 	return r
