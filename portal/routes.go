@@ -57,6 +57,7 @@ func (p *Portal) pages(router chi.Router) error {
 	if err != nil {
 		return fmt.Errorf("PORTAL_URL: %w", err)
 	}
+	site.TownURL = cfg.HomeURL
 	site.Routes(router)
 	pages := web.Config{
 		Site: site, Auth: p.auth,
@@ -76,7 +77,7 @@ func (p *Portal) pages(router chi.Router) error {
 		return err
 	}
 	return console.Routes(router, console.Config{
-		Site: site, Auth: p.auth, Now: p.db.Now,
+		Site: site, Auth: p.auth, Now: p.db.Now, Forms: p.forms,
 		Citizens: p.citizens, Filings: p.filings, Intake: p.intake, Notices: p.notices, Receipts: p.receipts, Relay: p.relay, Status: p.status,
 	})
 }
