@@ -18,6 +18,11 @@ type statusPage struct {
 	Status string `query:"status" doc:"Only those with this status."`
 }
 
+type filingPage struct {
+	page.Request
+	filing.Filter
+}
+
 type filingDecision struct {
 	ID   string `path:"id"`
 	Body filing.Decision
@@ -36,9 +41,9 @@ func (s *Services) adminRoutes(admin group) {
 	route(admin, "replay-callback", "POST /callbacks/{id}/replay", "Read and apply a callback again; it never takes effect twice",
 		func(ctx context.Context, in *idPath) (intake.Callback, error) { return s.Intake.Replay(ctx, in.ID) })
 
-	route(admin, "list-all-filings", "GET /filings", "List everyone's filings; status=needs_attention includes their cases', and status=held those that wait",
-		func(ctx context.Context, in *statusPage) (page.List[filing.Filing], error) {
-			return s.Filings.List(ctx, in.Status, in.Request)
+	route(admin, "list-all-filings", "GET /filings", "List or search everyone's filings",
+		func(ctx context.Context, in *filingPage) (page.List[filing.Overview], error) {
+			return s.Filings.List(ctx, in.Filter, in.Request)
 		})
 	route(admin, "get-any-filing", "GET /filings/{id}", "Get a filing, with what was decided and what can be",
 		func(ctx context.Context, in *idPath) (filing.Detail, error) { return s.Filings.Detail(ctx, in.ID) })

@@ -27,8 +27,6 @@ func (s *Service) attach(ctx context.Context, f *filing) error {
 		return s.checkCase(ctx, f)
 	case f.CaseSentAt != nil:
 		return s.findOpenedCase(ctx, f)
-	case f.CaseLookalikes == nil:
-		return s.noteLookalikes(ctx, f)
 	}
 	return s.openCase(ctx, f)
 }
@@ -36,7 +34,6 @@ func (s *Service) attach(ctx context.Context, f *filing) error {
 // sameCaseStep reports whether f is still at the step at which it was seen.
 func (f *filing) sameCaseStep(seen *filing) bool {
 	return f.CaseStatus == seen.CaseStatus && f.CaseID == seen.CaseID && f.CaseChecked == seen.CaseChecked &&
-		(f.CaseLookalikes == nil) == (seen.CaseLookalikes == nil) &&
 		(f.CaseSentAt == nil) == (seen.CaseSentAt == nil) && (f.CaseSentAt == nil || f.CaseSentAt.Equal(*seen.CaseSentAt))
 }
 
@@ -81,10 +78,14 @@ func (s *Service) checkCase(ctx context.Context, seen *filing) error {
 	}
 	return s.changeCase(ctx, seen, func(f *filing) {
 		f.CaseNumber, f.CaseChecked, f.NextAt = found.CaseNumber, true, f.now
-		if slices.ContainsFunc(found.Documents, func(d gdiclient.CaseDocument) bool { return gateway.ID(d.DocumentID) == f.DocumentID }) {
+		if f.isIn(found) {
 			f.proposed()
 		}
 	})
+}
+
+func (f *filing) isIn(c gdiclient.Case) bool {
+	return slices.ContainsFunc(c.Documents, func(d gdiclient.CaseDocument) bool { return gateway.ID(d.DocumentID) == f.DocumentID })
 }
 
 func (s *Service) propose(ctx context.Context, seen *filing) error {

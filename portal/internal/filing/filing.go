@@ -33,9 +33,9 @@ const (
 
 // The statuses of a filing's case, besides NeedsAttention and Abandoned.
 const (
-	CaseOpening  = "opening" // to be opened, once the document is signed
-	CaseWaiting  = "waiting" // exists; the document is yet to be proposed
-	CaseProposed = "proposed"
+	CaseOpening  = "opening"  // to be opened, once the document is signed
+	CaseWaiting  = "waiting"  // exists; the document is yet to be proposed
+	CaseProposed = "proposed" // GDI's staff accept or reject it, and GDI announces neither
 )
 
 // The statuses of an attempt, besides Pending, Signed and Refused.
@@ -71,6 +71,8 @@ const (
 	TooOld                 = "too_old"
 	RefusedAfterUnanswered = "refused_after_unanswered"
 	KeyConflict            = "key_conflict"
+	APIKeyChanged          = "api_key_changed"
+	SignedAfterAbandon     = "signed_after_abandon"
 	CaseRefused            = "case_refused"
 	CaseUncertain          = "case_uncertain"
 	CaseOverdue            = "case_overdue"
@@ -148,7 +150,7 @@ type Case struct {
 	_      struct{} `nullable:"true"`
 	ID     *string  `json:"id"`
 	Number *string  `json:"number"`
-	Status string   `json:"status" doc:"opening, waiting, proposed, needs_attention or abandoned."`
+	Status string   `json:"status" doc:"opening, waiting, proposed, needs_attention or abandoned. GDI's staff may yet reject what is proposed."`
 }
 
 func (f *filing) view() Filing {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 	"time"
@@ -25,38 +26,15 @@ const (
 	caseAppearsWithin = gateway.RequestTimeout + 15*time.Second
 )
 
-var errOtherCaseOpening = errors.New("another of the citizen's cases is being opened")
+var (
+	errOtherCaseOpening = errors.New("another of the citizen's cases is being opened")
+	errLeftToAPerson    = errors.New("the case may exist already")
+)
 
-func (s *Service) noteLookalikes(ctx context.Context, seen *filing) error {
-	cases, err := s.lookalikes(ctx, seen)
-	if err != nil {
-		return s.caseSetback(ctx, seen, err, nil)
-	}
-	return s.changeCase(ctx, seen, func(f *filing) {
-		var ids []string
-		for _, c := range cases {
-			// A filing that has long been idle may come from a restored backup,
-			// which does not remember having opened its case.
-			if !f.CaseForced && f.now.Sub(f.CreatedAt) > clockSlack && c.SharedAt.After(f.CreatedAt) {
-				f.escalate(problem{code: CaseUncertain, message: "the document is signed, but case " + c.CaseNumber + ", just like the one to open, has appeared since it was filed"})
-				return
-			}
-			ids = append(ids, c.CaseID)
-		}
-		f.CaseLookalikes = new(strings.Join(ids, "\n"))
-		f.proceed()
-	})
-}
-
-// lookalikes returns the citizen's cases that match the one to open and that no
-// filing has opened.
-func (s *Service) lookalikes(ctx context.Context, f *filing) ([]gdiclient.Case, error) {
-	cases, err := s.cfg.Gateway.Cases(ctx, f.caller())
-	if err != nil {
-		return nil, err
-	}
-	words := func(s string) string { return strings.Join(strings.Fields(s), " ") }
-	cases = slices.DeleteFunc(cases, func(c gdiclient.Case) bool { return words(c.Reference) != words(f.CaseReference) })
+// lookalikes returns those of the citizen's cases that match the one to open
+// and that no filing has opened.
+func (s *Service) lookalikes(ctx context.Context, f *filing, cases []gdiclient.Case) ([]gdiclient.Case, error) {
+	cases = slices.DeleteFunc(cases, func(c gdiclient.Case) bool { return !sameReference(c.Reference, f.CaseReference) })
 	if len(cases) == 0 {
 		return nil, nil
 	}
@@ -75,30 +53,24 @@ func (s *Service) lookalikes(ctx context.Context, f *filing) ([]gdiclient.Case, 
 	}), err
 }
 
+// sameReference allows for what GDI does to a text on its way in.
+func sameReference(a, b string) bool {
+	return slices.Equal(strings.Fields(html.UnescapeString(a)), strings.Fields(html.UnescapeString(b)))
+}
+
 func (s *Service) openCase(ctx context.Context, seen *filing) error {
-	c, err := s.cfg.Citizens.Find(ctx, seen.CitizenID)
-	if err != nil {
-		return err
-	}
+	forced := seen.CaseForced
 	request := gdiclient.CaseRequest{CaseTemplateID: seen.CaseTemplateID, Reference: seen.CaseReference}
-	created, err := s.cfg.Gateway.CreateCase(ctx, seen.caller(), request, func() error {
-		var sentAt time.Time
-		err := s.changeTx(ctx, seen.ID, func(tx *store.Tx, f *filing) error {
-			if !f.sameCaseStep(seen) {
-				return errOvertaken
-			}
-			sentAt, f.CaseSentAt, f.CaseForced = f.now, new(f.now), false
-			return requireNoCaseOpening(ctx, tx, c.IDs)
-		})
-		if err == nil {
-			seen.CaseSentAt = &sentAt
-		}
-		return err
+	created, err := s.cfg.Gateway.OpenCase(ctx, seen.caller(), request, func(cases []gdiclient.Case) error {
+		return s.announceCase(ctx, seen, cases)
 	})
-	if errors.Is(err, errOtherCaseOpening) {
+	switch {
+	case errors.Is(err, errLeftToAPerson):
+		return nil
+	case errors.Is(err, errOtherCaseOpening):
 		return s.changeCase(ctx, seen, func(f *filing) { f.hold(setback{problem: problem{code: GDIWorking, message: err.Error()}}) })
-	} else if err != nil {
-		return s.caseSetback(ctx, seen, err, func(f *filing) { f.CaseSentAt = nil })
+	case err != nil:
+		return s.caseSetback(ctx, seen, err, func(f *filing) { f.CaseSentAt, f.CaseForced = nil, forced })
 	}
 	return s.change(ctx, seen.ID, func(f *filing) error {
 		if f.CaseID == "" {
@@ -111,9 +83,56 @@ func (s *Service) openCase(ctx context.Context, seen *filing) error {
 	})
 }
 
+// announceCase records, in the filing and in seen, that its case is about to be
+// opened beside the given ones. On any error it must not be.
+func (s *Service) announceCase(ctx context.Context, seen *filing, cases []gdiclient.Case) error {
+	c, err := s.cfg.Citizens.Find(ctx, seen.CitizenID)
+	if err != nil {
+		return err
+	}
+	if cases, err = s.lookalikes(ctx, seen, cases); err != nil {
+		return err
+	}
+	var sentAt *time.Time
+	err = s.changeTx(ctx, seen.ID, func(tx *store.Tx, f *filing) error {
+		if !f.sameCaseStep(seen) {
+			return errOvertaken
+		}
+		f.beginOpening(cases)
+		sentAt = f.CaseSentAt
+		return requireNoCaseOpening(ctx, tx, c.IDs)
+	})
+	if err != nil {
+		return err
+	}
+	if seen.CaseSentAt = sentAt; sentAt == nil {
+		return errLeftToAPerson
+	}
+	return nil
+}
+
+// beginOpening notes the look-alike cases and the time of the request, unless
+// one of them may be the filing's own.
+func (f *filing) beginOpening(lookalikes []gdiclient.Case) {
+	var ids []string
+	for _, c := range lookalikes {
+		// A filing that has long been idle may come from a restored backup,
+		// which does not remember having opened its case.
+		if !f.CaseForced && f.now.Sub(f.CreatedAt) > clockSlack && c.SharedAt.After(f.CreatedAt) {
+			f.escalate(problem{code: CaseUncertain, message: "the document is signed, but case " + c.CaseNumber + ", just like the one to open, has appeared since it was filed"})
+			return
+		}
+		ids = append(ids, c.CaseID)
+	}
+	f.CaseLookalikes, f.CaseSentAt, f.CaseForced = new(strings.Join(ids, "\n")), new(f.now), false
+}
+
 // findOpenedCase adopts the case of an unanswered request, if exactly one can be it.
 func (s *Service) findOpenedCase(ctx context.Context, seen *filing) error {
-	cases, err := s.lookalikes(ctx, seen)
+	cases, err := s.cfg.Gateway.Cases(ctx, seen.caller())
+	if err == nil {
+		cases, err = s.lookalikes(ctx, seen, cases)
+	}
 	if err != nil {
 		return s.caseSetback(ctx, seen, err, nil)
 	}

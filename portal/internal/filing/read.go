@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
@@ -39,29 +39,8 @@ func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID 
 
 // OfCitizen returns a page of a citizen's filings.
 func (s *Service) OfCitizen(ctx context.Context, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
-	return s.page(ctx, p, "citizen_id", c.IDs)
-}
-
-// List returns a page of everyone's filings, of one status or, if it is empty,
-// of all. needs_attention takes in signed filings whose case needs it, and
-// "held" is those that wait on a problem and will go on by themselves.
-func (s *Service) List(ctx context.Context, status string, p page.Request) (page.List[Filing], error) {
-	switch status = strings.ToLower(strings.TrimSpace(status)); status {
-	case "":
-		return s.page(ctx, p, "status", []string{Pending, Signing, Signed, Refused, NeedsAttention, Abandoned})
-	case NeedsAttention:
-		return s.page(ctx, p, "standing", []string{attention})
-	case held:
-		return s.page(ctx, p, "standing", []string{held})
-	case Pending, Signing, Signed, Refused, Abandoned:
-		return s.page(ctx, p, "status", []string{status})
-	}
-	return page.List[Filing]{}, fault.InvalidField("status", "must be pending, signing, signed, refused, needs_attention, abandoned or held")
-}
-
-func (s *Service) page(ctx context.Context, p page.Request, column string, values []string) (page.List[Filing], error) {
 	return page.Read(p, func(f Filing) string { return f.ID }, func(before string, limit int) ([]Filing, error) {
-		filings, err := s.selectPage(ctx, column, values, before, limit)
+		filings, err := s.selectPage(ctx, before, limit, `citizen_id IN ($3)`, c.IDs)
 		views := make([]Filing, len(filings))
 		for i, f := range filings {
 			views[i] = f.view()
@@ -70,9 +49,34 @@ func (s *Service) page(ctx context.Context, p page.Request, column string, value
 	})
 }
 
-// Detail is a filing as its operator sees it.
-type Detail struct {
+// Overview is a filing as its operator sees it in a list.
+type Overview struct {
 	Filing
+	Citizen       citizen.Named `json:"citizen"`
+	SignedTwiceAt *time.Time    `json:"signed_twice_at" doc:"When a second attempt got an official number. Null once that is dismissed."`
+}
+
+func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview, error) {
+	names, err := s.names(ctx, filings)
+	overviews := make([]Overview, len(filings))
+	for i, f := range filings {
+		overviews[i] = Overview{f.view(), names[f.CitizenID], f.SignedTwiceAt}
+	}
+	return overviews, err
+}
+
+// names returns whose the filings are, by CitizenID.
+func (s *Service) names(ctx context.Context, filings []*filing) (map[string]citizen.Named, error) {
+	ids := make([]string, len(filings))
+	for i, f := range filings {
+		ids[i] = f.CitizenID
+	}
+	return s.cfg.Citizens.Names(ctx, ids)
+}
+
+// Detail is all that its operator sees of a filing.
+type Detail struct {
+	Overview
 	Actions     []string     `json:"actions" nullable:"false" doc:"What resolve accepts as it stands."`
 	Resolutions []Resolution `json:"resolutions" nullable:"false"`
 }
@@ -83,13 +87,18 @@ func (s *Service) Detail(ctx context.Context, id string) (Detail, error) {
 	if err != nil {
 		return Detail{}, fault.OrNotFound(err)
 	}
+	overviews, err := s.overviews(ctx, f)
+	if err != nil {
+		return Detail{}, err
+	}
 	resolutions, err := s.selectResolutions(ctx, f.ID)
-	return Detail{f.view(), append([]string{}, f.actions()...), append([]Resolution{}, resolutions...)}, err
+	return Detail{overviews[0], append([]string{}, f.actions()...), append([]Resolution{}, resolutions...)}, err
 }
 
-// Counts are the filings that are not finished.
+// Counts are the filings that are not finished, or that a person should see.
 type Counts struct {
 	InProgress     int `db:"in_progress" json:"in_progress" doc:"Under way, the held among them."`
 	Held           int `db:"held" json:"held" doc:"Waiting on a problem; they go on by themselves."`
 	NeedsAttention int `db:"needs_attention" json:"needs_attention"`
+	SignedTwice    int `db:"signed_twice" json:"signed_twice" doc:"With a second official number that nobody has dismissed."`
 }

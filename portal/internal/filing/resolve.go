@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
@@ -14,59 +13,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
-
-// What a person can decide about a filing.
-const (
-	Resubmit  = "resubmit"
-	AdoptCase = "adopt_case"
-	OpenCase  = "open_case"
-	Abandon   = "abandon"
-)
-
-// Decision is a person's word on a filing.
-type Decision struct {
-	Action              string `json:"action" doc:"resubmit, adopt_case, open_case or abandon."`
-	Reason              string `json:"reason" doc:"Why, for the record. At most 1,000 characters."`
-	CaseID              string `json:"case_id,omitempty" doc:"For adopt_case: the ID or the number of one of the citizen's cases."`
-	AcceptDuplicateRisk bool   `json:"accept_duplicate_risk,omitempty" doc:"For resubmit: go ahead though an earlier attempt may yet be signed."`
-}
-
-// Resolution is a decision that was carried out.
-type Resolution struct {
-	At                    time.Time `db:"at" json:"at"`
-	Action                string    `db:"action" json:"action"`
-	Reason                string    `db:"reason" json:"reason"`
-	AcceptedDuplicateRisk bool      `db:"accepted_duplicate_risk" json:"accepted_duplicate_risk"`
-}
-
-// ErrDuplicateRisk refuses to re-submit what may be signed already.
-var ErrDuplicateRisk = fault.Conflict("an earlier attempt may yet be signed, or the citizen has filed the same again, so this could give two official numbers; find out, or set accept_duplicate_risk")
-
-// actions lists what may be decided about the filing as it stands.
-func (f *filing) actions() []string {
-	switch {
-	case f.CaseStatus == NeedsAttention && f.CaseTemplateID != "" && f.CaseID == "":
-		return []string{AdoptCase, OpenCase, Abandon}
-	case f.CaseStatus == NeedsAttention:
-		return []string{AdoptCase, Abandon}
-	case f.Status == NeedsAttention, f.Status == Refused:
-		return []string{Resubmit, Abandon}
-	case f.Status == Pending:
-		return []string{Abandon}
-	}
-	return nil
-}
-
-func (f *filing) allow(action string) error {
-	actions := f.actions()
-	switch {
-	case slices.Contains(actions, action):
-		return nil
-	case actions == nil:
-		return fault.Conflict("the filing is " + f.Status + ", and there is nothing to resolve")
-	}
-	return fault.Conflict("as the filing stands, the action can only be " + strings.Join(actions, " or "))
-}
 
 // Resolve carries out a decision and returns the filing as it then stands. A
 // decision that does not fit the filing's state is a 409 fault.
@@ -119,23 +65,8 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 	return s.Detail(ctx, seen.ID)
 }
 
-func (d *Decision) clean() error {
-	d.Action, d.Reason, d.CaseID = strings.ToLower(strings.TrimSpace(d.Action)), strings.TrimSpace(d.Reason), gateway.ID(d.CaseID)
-	var bad badFields
-	if !slices.Contains([]string{Resubmit, AdoptCase, OpenCase, Abandon}, d.Action) {
-		bad.add("action", "must be resubmit, adopt_case, open_case or abandon")
-	}
-	if d.Reason == "" || utf8.RuneCountInString(d.Reason) > 1000 {
-		bad.add("reason", "must have 1 to 1,000 characters")
-	}
-	if d.Action == AdoptCase && d.CaseID == "" {
-		bad.add("case_id", "is needed to adopt a case")
-	}
-	return bad.err()
-}
-
 // consult asks GDI what a decision depends on: about every attempt before a
-// re-submission, and for the case to adopt.
+// re-submission, for the case to adopt, and what became of a proposal.
 func (s *Service) consult(ctx context.Context, f *filing, d Decision) (adopted gdiclient.Case, err error) {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
@@ -162,30 +93,19 @@ func (s *Service) consult(ctx context.Context, f *filing, d Decision) (adopted g
 			return adopted, fault.InvalidField("case_id", "is not one of the cases that GDI shares with this citizen")
 		}
 		adopted = cases[i]
+	case Propose:
+		if f.CaseStatus != CaseProposed {
+			break
+		}
+		found, err := s.cfg.Gateway.Case(ctx, who, f.CaseID)
+		switch {
+		case gateway.Denied(err):
+			return adopted, ErrCaseNotShared
+		case err != nil:
+			return adopted, s.cfg.Gateway.Public(err)
+		case f.isIn(found):
+			return adopted, ErrInCase
+		}
 	}
 	return adopted, nil
-}
-
-func (f *filing) decide(action string, adopted gdiclient.Case) {
-	f.Deadline = f.now.Add(patience)
-	f.proceed()
-	switch action {
-	case Resubmit:
-		f.resubmit()
-	case AdoptCase:
-		f.adopt(adopted.CaseID, adopted.CaseNumber)
-		f.CaseChecked = false
-	case OpenCase:
-		// An unanswered request stays on record: its case is looked for once more,
-		// and adopted if it has turned up since.
-		f.CaseStatus, f.CaseForced = CaseOpening, true
-	case Abandon:
-		if f.CaseStatus != "" {
-			f.CaseStatus = Abandoned
-		}
-		if f.Status != Signed {
-			f.Status = Abandoned
-			f.current().drop()
-		}
-	}
 }

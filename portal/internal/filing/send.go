@@ -12,9 +12,9 @@ import (
 )
 
 // send submits the current attempt. Every send of one attempt has the same key,
-// citizen and bytes, so GDI takes them for one.
+// citizen and bytes, and the API key of any unanswered one, so GDI takes them for one.
 func (s *Service) send(ctx context.Context, seen *filing) error {
-	number := seen.current().Number
+	number, apiKey := seen.current().Number, s.cfg.Gateway.KeyFingerprint()
 	sendable := func(f *filing) bool { return f.Status == Pending && f.current().Number == number }
 	instead := func(edit func(*filing)) error {
 		return s.change(ctx, seen.ID, func(f *filing) error {
@@ -25,8 +25,8 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 			return nil
 		})
 	}
-	if !seen.now.Before(seen.Deadline) {
-		return instead((*filing).expire)
+	if p, unsafe := seen.unsafeToSend(apiKey); unsafe {
+		return instead(func(f *filing) { f.escalate(p) })
 	}
 
 	c, err := s.cfg.Citizens.Find(ctx, seen.CitizenID)
@@ -38,6 +38,9 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 	case seen.GDICitizen == "" && c.Stranger:
 		return instead(func(f *filing) { f.refuse(problem{code: NotFoundAtGDI, message: "GDI does not know the citizen"}) })
 	case seen.GDICitizen == "", c.SyncStatus == citizen.SyncPending && !seen.anyLive():
+		if err := s.cfg.Citizens.Prioritize(ctx, c); err != nil {
+			return err
+		}
 		return instead(func(f *filing) {
 			f.hold(setback{problem: problem{code: AwaitingRegistration, message: cmp.Or(c.SyncError, "waiting for the citizen to be registered at GDI")}})
 		})
@@ -56,10 +59,10 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 	accepted, err := s.cfg.Gateway.CreateDocument(ctx, seen.caller(), seen.current().key(), body, func() error {
 		announced = true
 		return s.change(ctx, seen.ID, func(f *filing) error {
-			if !sendable(f) || !f.now.Before(f.Deadline) || f.GDICitizen != "" && f.GDICitizen != seen.GDICitizen {
+			if _, unsafe := f.unsafeToSend(apiKey); unsafe || !sendable(f) || f.GDICitizen != "" && f.GDICitizen != seen.GDICitizen {
 				return errOvertaken
 			}
-			f.GDICitizen = seen.GDICitizen
+			f.GDICitizen, f.current().KeyFingerprint = seen.GDICitizen, apiKey
 			f.current().Unanswered++
 			return nil
 		})
@@ -95,12 +98,20 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 	})
 }
 
-func (f *filing) expire() {
-	message := "it could not be sent within 23 hours, after which GDI can no longer tell a repeat from a new document"
-	if f.ProblemMessage != "" {
-		message += "; last problem: " + f.ProblemMessage
+// unsafeToSend says why a send under the given API key could sign a second time.
+func (f *filing) unsafeToSend(keyFingerprint string) (p problem, unsafe bool) {
+	switch {
+	case !f.current().repeatable(keyFingerprint):
+		p = problem{code: APIKeyChanged, message: "a send under another GDI_API_KEY went unanswered, and under this one GDI cannot tell a repeat from a new document"}
+	case !f.now.Before(f.Deadline):
+		p = problem{code: TooOld, message: "it could not be sent within 23 hours, after which GDI can no longer tell a repeat from a new document"}
+	default:
+		return p, false
 	}
-	f.escalate(problem{TooOld, message, f.ProblemCorrelationID})
+	if p.correlationID = f.ProblemCorrelationID; f.ProblemMessage != "" {
+		p.message += "; last problem: " + f.ProblemMessage
+	}
+	return p, true
 }
 
 func (f *filing) notAccepted(b setback) {

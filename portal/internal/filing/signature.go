@@ -49,7 +49,8 @@ func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news boo
 		event.Type = ledger.DocumentSigned
 		signature.Status, signature.OfficialNumber, signature.FailureReason = Signed, store.Null(number), nil
 	case o.Signed && signature.OfficialNumber == nil && number != "":
-		signature.OfficialNumber = &number // GDI can announce a signature without its number
+		event.Type = ledger.DocumentNumbered // GDI can announce a signature without its number
+		signature.OfficialNumber = &number
 	case !o.Signed && signature.Status == Queued:
 		event.Type = ledger.DocumentSignatureFailed
 		signature.Status, signature.FailureReason = Failed, new(cmp.Or(o.FailureReason, "unknown"))
@@ -59,18 +60,13 @@ func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news boo
 	if err := saveSignature(ctx, tx, signature); err != nil {
 		return false, err
 	}
-	announce := func() {
-		if event.Type != "" {
-			s.cfg.Ledger.Append(ctx, tx, event)
-		}
-	}
 	if signature.FilingID == nil {
-		announce()
+		s.cfg.Ledger.Append(ctx, tx, event)
 		return true, nil
 	}
 	return true, s.changeIn(ctx, tx, *signature.FilingID, func(f *filing) error {
 		event.Data.FilingID, event.Data.CitizenID = f.ID, f.CitizenID
-		announce()
+		s.cfg.Ledger.Append(ctx, tx, event)
 		s.apply(f, signature)
 		return nil
 	})
@@ -84,9 +80,7 @@ func (s *Service) apply(f *filing, signature Signature) {
 		case signature.Status == Failed:
 			f.failed(a, *signature.FailureReason, s.cfg.Resubmits)
 		case signature.Status == Signed:
-			if f.signed(a, *cmp.Or(signature.OfficialNumber, new(""))); f.DocumentID != a.DocumentID {
-				s.log.Error("GDI signed a second attempt of a filing", "filing_id", f.ID, "kept", f.DocumentID, "other", a.DocumentID)
-			}
+			f.signed(a, *cmp.Or(signature.OfficialNumber, new("")))
 		}
 	}
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/tally"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
 const selectFilings = `
 	SELECT id, citizen_id, request_sha256, document_type, reference, created_at, status, finished_at, gdi_citizen,
-	       deadline, next_at, failures, resubmits, document_id, official_number,
+	       deadline, next_at, failures, resubmits, document_id, official_number, signed_twice_at,
 	       problem_code, problem_message, problem_correlation_id, problem_since,
 	       case_status, case_id, case_number, case_template_id, case_reference,
 	       case_lookalikes, case_sent_at, case_forced, case_checked
@@ -36,8 +37,21 @@ func lockFiling(ctx context.Context, tx *store.Tx, id string) (*filing, error) {
 	return f, addAttempts(ctx, tx, f)
 }
 
-func (s *Service) selectPage(ctx context.Context, column string, values []string, before string, limit int) (filings []*filing, err error) {
-	err = s.db.Select(ctx, &filings, selectFilings+`WHERE `+column+` IN ($1) AND id < $2 ORDER BY id DESC LIMIT $3`, values, before, limit)
+// pageOf is the end of a query for the $2 filings before $1 that meet a condition.
+func pageOf(condition string) string {
+	return `WHERE ` + condition + ` AND id < $1 ORDER BY id DESC LIMIT $2`
+}
+
+// selectSearchable reads only the fields that a search looks at.
+func (s *Service) selectSearchable(ctx context.Context, before string, limit int, condition string) (filings []*filing, err error) {
+	err = s.db.Select(ctx, &filings, `
+		SELECT id, citizen_id, reference, document_id, official_number, case_number FROM filings `+pageOf(condition), before, limit)
+	return filings, err
+}
+
+// selectPage reads whole filings. The condition's arguments are $3 onwards.
+func (s *Service) selectPage(ctx context.Context, before string, limit int, condition string, args ...any) (filings []*filing, err error) {
+	err = s.db.Select(ctx, &filings, selectFilings+pageOf(condition), append([]any{before, limit}, args...)...)
 	if err == nil {
 		err = addAttempts(ctx, s.db, filings...)
 	}
@@ -54,7 +68,8 @@ func addAttempts(ctx context.Context, q store.Querier, filings ...*filing) error
 	}
 	var attempts []*attempt
 	err := q.Select(ctx, &attempts, `
-		SELECT filing_id, number, status, unanswered, document_id, session_id, official_number, failure_reason, expires_at, polls, poll_at
+		SELECT filing_id, number, status, unanswered, document_id, session_id, official_number, failure_reason, expires_at, polls, poll_at,
+		       key_fingerprint
 		FROM filing_attempts WHERE filing_id IN ($1) ORDER BY number`, ids)
 	for _, a := range attempts {
 		byID[a.FilingID].attempts = append(byID[a.FilingID].attempts, a)
@@ -91,13 +106,13 @@ func save(ctx context.Context, tx *store.Tx, f *filing) error {
 		       failures = $8, resubmits = $9, document_id = $10, official_number = $11,
 		       problem_code = $12, problem_message = $13, problem_correlation_id = $14, problem_since = $15,
 		       case_status = $16, case_id = $17, case_number = $18,
-		       case_lookalikes = $19, case_sent_at = $20, case_forced = $21, case_checked = $22
+		       case_lookalikes = $19, case_sent_at = $20, case_forced = $21, case_checked = $22, signed_twice_at = $23
 		WHERE id = $1`,
 		f.ID, f.Status, f.standing(), f.FinishedAt, f.GDICitizen, f.Deadline, f.NextAt,
 		f.Failures, f.Resubmits, f.DocumentID, f.OfficialNumber,
 		f.ProblemCode, f.ProblemMessage, f.ProblemCorrelationID, f.ProblemSince,
 		f.CaseStatus, f.CaseID, f.CaseNumber,
-		f.CaseLookalikes, f.CaseSentAt, f.CaseForced, f.CaseChecked)
+		f.CaseLookalikes, f.CaseSentAt, f.CaseForced, f.CaseChecked, f.SignedTwiceAt)
 	if err != nil {
 		return err
 	}
@@ -108,11 +123,12 @@ func saveAttempts(ctx context.Context, tx *store.Tx, f *filing) error {
 	for _, a := range f.attempts {
 		_, err := tx.Exec(ctx, `
 			INSERT INTO filing_attempts (filing_id, number, status, unanswered, document_id, session_id, official_number,
-			                             failure_reason, expires_at, polls, poll_at)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+			                             failure_reason, expires_at, polls, poll_at, key_fingerprint)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
 			ON CONFLICT (filing_id, number) DO UPDATE SET status = $3, unanswered = $4, document_id = $5, session_id = $6,
-			       official_number = $7, failure_reason = $8, expires_at = $9, polls = $10, poll_at = $11`,
-			f.ID, a.Number, a.Status, a.Unanswered, a.DocumentID, a.SessionID, a.OfficialNumber, a.FailureReason, a.ExpiresAt, a.Polls, a.PollAt)
+			       official_number = $7, failure_reason = $8, expires_at = $9, polls = $10, poll_at = $11, key_fingerprint = $12`,
+			f.ID, a.Number, a.Status, a.Unanswered, a.DocumentID, a.SessionID, a.OfficialNumber, a.FailureReason, a.ExpiresAt, a.Polls, a.PollAt,
+			a.KeyFingerprint)
 		if err != nil {
 			return err
 		}
@@ -120,14 +136,30 @@ func saveAttempts(ctx context.Context, tx *store.Tx, f *filing) error {
 	return nil
 }
 
-// Counts returns how many filings are not finished.
+// FingerprintOldSends counts the unanswered sends of a release that kept no
+// fingerprint as made with the API key now in use. Call it on starting.
+func (s *Service) FingerprintOldSends(ctx context.Context) error {
+	_, err := s.db.Exec(ctx, `
+		UPDATE filing_attempts SET key_fingerprint = $1
+		WHERE key_fingerprint = '' AND unanswered > 0 AND filing_id IN (SELECT id FROM filings WHERE standing IN ('open', 'held'))`,
+		s.cfg.Gateway.KeyFingerprint())
+	return err
+}
+
+// Counts returns how many filings are not finished, or were signed twice.
 func (s *Service) Counts(ctx context.Context) (c Counts, err error) {
 	err = s.db.Get(ctx, &c, `
 		SELECT count(*) FILTER (WHERE standing <> 'attention') AS in_progress,
 		       count(*) FILTER (WHERE standing = 'held') AS held,
-		       count(*) FILTER (WHERE standing = 'attention') AS needs_attention
+		       count(*) FILTER (WHERE standing = 'attention') AS needs_attention,
+		       (SELECT count(*) FROM filings WHERE signed_twice_at IS NOT NULL) AS signed_twice
 		FROM filings WHERE standing IN ('open', 'held', 'attention')`)
 	return c, err
+}
+
+// Doubled tallies the filings with a second official number that nobody has dismissed.
+func (s *Service) Doubled(ctx context.Context) (tally.Tally, error) {
+	return tally.Of(ctx, s.db, `SELECT id, signed_twice_at AS since FROM filings WHERE signed_twice_at IS NOT NULL`)
 }
 
 // openedCases returns the cases that were opened for the filings of f's citizen.

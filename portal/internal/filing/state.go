@@ -15,6 +15,10 @@ import (
 // that true of a database restored from a backup.
 const patience = 23 * time.Hour
 
+// resubmitWait lets the fault that failed a signature pass. Each further
+// re-submission waits that much longer.
+const resubmitWait = 10 * time.Second
+
 // How a filing stands, taking its case into account.
 const (
 	open      = "open"
@@ -40,8 +44,9 @@ type filing struct {
 	Failures      int        `db:"failures"`
 	Resubmits     int        `db:"resubmits"`
 
-	DocumentID     string `db:"document_id"`
-	OfficialNumber string `db:"official_number"`
+	DocumentID     string     `db:"document_id"`
+	OfficialNumber string     `db:"official_number"`
+	SignedTwiceAt  *time.Time `db:"signed_twice_at"`
 
 	ProblemCode          string     `db:"problem_code"`
 	ProblemMessage       string     `db:"problem_message"`
@@ -68,6 +73,7 @@ type attempt struct {
 	Number         int        `db:"number"`
 	Status         string     `db:"status"`
 	Unanswered     int        `db:"unanswered"`
+	KeyFingerprint string     `db:"key_fingerprint"` // of the API key of the unanswered sends
 	DocumentID     string     `db:"document_id"`
 	SessionID      string     `db:"session_id"`
 	OfficialNumber string     `db:"official_number"`
@@ -83,6 +89,13 @@ func (a *attempt) key() string { return "gdi-portal-" + a.FilingID + "-" + strco
 // live reports whether GDI has signed the attempt or may yet, for all that is known.
 func (a *attempt) live() bool {
 	return a.Status == Queued || a.Status == Signed || a.DocumentID == "" && a.Unanswered > 0
+}
+
+// repeatable reports whether GDI would take a send under the given API key for
+// a repeat of any that went unanswered: idempotency keys belong to one API key.
+// A send with no fingerprint was made just now, by a replica not yet upgraded.
+func (a *attempt) repeatable(keyFingerprint string) bool {
+	return a.Unanswered == 0 || a.KeyFingerprint == "" || a.KeyFingerprint == keyFingerprint
 }
 
 // drop gives up sending an attempt that GDI has not accepted.
@@ -179,17 +192,27 @@ func (f *filing) resubmit() {
 // signed takes note of an attempt's signature. The first one wins, even over a
 // person's decision to abandon: the document exists.
 func (f *filing) signed(a *attempt, officialNumber string) {
+	known := a.Status == Signed // and its number has come only now
 	a.Status, a.OfficialNumber, a.FailureReason, a.PollAt = Signed, officialNumber, "", nil
 	if officialNumber == "" {
 		a.PollAt = new(f.now.Add(2 * time.Second))
 	}
-	if f.Status != Signed {
+	switch {
+	case f.Status != Signed:
 		f.Status, f.DocumentID, f.OfficialNumber, f.Deadline = Signed, a.DocumentID, officialNumber, f.now.Add(patience)
 		f.current().drop()
 		f.proceed()
 		f.emit(ledger.FilingSigned)
-	} else if f.DocumentID == a.DocumentID {
+		if f.CaseStatus == Abandoned {
+			f.escalate(problem{code: SignedAfterAbandon, message: "GDI signed the document after the filing was abandoned, and it is in no case"})
+		}
+	case f.DocumentID == a.DocumentID:
 		f.OfficialNumber = officialNumber
+	case !known:
+		f.SignedTwiceAt = new(f.now)
+		f.events = append(f.events, ledger.Event{Type: ledger.FilingSignedTwice, Data: ledger.Data{
+			FilingID: f.ID, CitizenID: f.CitizenID, DocumentID: a.DocumentID, OfficialNumber: officialNumber,
+		}})
 	}
 }
 
@@ -210,6 +233,7 @@ func (f *filing) failed(a *attempt, reason string, maxResubmits int) {
 	default:
 		f.Resubmits++
 		f.resubmit()
+		f.NextAt = f.now.Add(time.Duration(f.Resubmits) * resubmitWait)
 	}
 }
 

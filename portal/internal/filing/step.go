@@ -84,7 +84,12 @@ func (s *Service) changeIn(ctx context.Context, tx *store.Tx, id string, edit fu
 	}
 	s.cfg.Ledger.Append(ctx, tx, f.events...)
 	for _, e := range f.events {
-		if e.Type == ledger.FilingNeedsAttention {
+		switch e.Type {
+		case ledger.FilingSignedTwice:
+			tx.AfterCommit(func() {
+				s.log.ErrorContext(ctx, "GDI signed a second attempt of a filing", "filing_id", id, "kept", f.DocumentID, "other", e.Data.DocumentID)
+			})
+		case ledger.FilingNeedsAttention:
 			tx.AfterCommit(func() { s.log.WarnContext(ctx, "a filing needs attention", "filing_id", id, "code", f.ProblemCode) })
 		}
 	}
@@ -111,23 +116,32 @@ type setback struct {
 // the portal's own.
 func setbackOf(err error) (setback, bool) {
 	if busy, ok := errors.AsType[*gateway.Busy](err); ok {
-		return setback{problem: problem{code: RateLimited, message: "waiting for room in GDI's rate limit"}, until: busy.Until}, true
+		p := problem{code: RateLimited, message: "waiting for room in GDI's rate limit"}
+		if o := busy.Outage; o != nil {
+			p = problem{troubleCode(gdiclient.Kind(o.Kind)), o.Message, o.CorrelationID}
+		}
+		return setback{problem: p, until: busy.Until}, true
 	}
 	e, ok := errors.AsType[*gdiclient.Error](err)
 	if !ok {
 		return setback{}, false
 	}
 	b := setback{
-		problem: problem{GDIUnavailable, gateway.Describe(e), e.CorrelationID},
+		problem: problem{troubleCode(e.Kind), gateway.Describe(e), e.CorrelationID},
 		verdict: gateway.Verdict(e), unanswered: e.Unanswered, kind: e.Kind,
 	}
 	switch e.Kind {
-	case gdiclient.KindUnauthorized:
-		b.code = GDIUnauthorized
 	case gdiclient.KindInProgress, gdiclient.KindCaseCreating, gdiclient.KindNotSigned:
 		b.code, b.verdict = GDIWorking, false
 	}
 	return b, true
+}
+
+func troubleCode(kind gdiclient.Kind) string {
+	if kind == gdiclient.KindUnauthorized {
+		return GDIUnauthorized
+	}
+	return GDIUnavailable
 }
 
 // hold says why the filing waits, and when it is tried again.

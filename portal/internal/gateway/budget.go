@@ -25,6 +25,9 @@ const peopleGrace = 15 * time.Second
 type Busy struct {
 	// Until is when to ask again.
 	Until time.Time
+	// Outage is set, in the Filing lane, if GDI is failing as well. Retries are
+	// then what spends the budget, and the failure is the reason to give.
+	Outage *Failure
 }
 
 func (*Busy) Error() string { return "GDI's request budget is spent for now" }
@@ -83,7 +86,17 @@ func (g *Gateway) turnAway(ctx context.Context, b *budget, now time.Time, c clai
 			return err
 		}
 	}
-	return &Busy{Until: until}
+	busy := &Busy{Until: until}
+	if c.Lane == Filing && !b.closedUntil.After(now) {
+		last, err := g.lastFailure(ctx)
+		if err != nil {
+			return err
+		}
+		if last != nil && last.Ongoing {
+			busy.Outage = last
+		}
+	}
+	return busy
 }
 
 // settle records how the request in slot s ended, and returns its error as the

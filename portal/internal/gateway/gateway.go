@@ -8,6 +8,8 @@ package gateway
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
 	"log/slog"
 	"strings"
@@ -27,6 +29,7 @@ type Gateway struct {
 	db     *store.DB
 	log    *slog.Logger
 	client *gdiclient.Client
+	key    string // its fingerprint
 	limit  int
 	taking chan struct{} // lets a crowd ask for slots one at a time
 	seen   budget        // as last read; guarded by taking
@@ -36,6 +39,7 @@ type Gateway struct {
 	templates Cache[[]gdiclient.CaseTemplate]
 	cases     Cache[[]gdiclient.Case]
 	oneCase   Cache[gdiclient.Case]
+	sharing   sharing
 }
 
 // New returns a gateway to the GDI at url that makes up to limit requests a minute.
@@ -46,9 +50,17 @@ func New(db *store.DB, log *slog.Logger, url, apiKey string, limit int) (*Gatewa
 	if err != nil {
 		return nil, err
 	}
-	g := &Gateway{db: db, log: log, client: client, limit: limit, taking: make(chan struct{}, 1)}
+	g := &Gateway{db: db, log: log, client: client, key: fingerprint(apiKey), limit: limit, taking: make(chan struct{}, 1)}
 	g.types.Now, g.fields.Now, g.templates.Now, g.cases.Now, g.oneCase.Now = db.Now, db.Now, db.Now, db.Now, db.Now
 	return g, nil
+}
+
+// KeyFingerprint tells the API key in use from any other, and is safe to store.
+func (g *Gateway) KeyFingerprint() string { return g.key }
+
+func fingerprint(apiKey string) string {
+	sum := sha256.Sum256([]byte("gdi-portal API key\n" + strings.TrimSpace(apiKey)))
+	return hex.EncodeToString(sum[:8])
 }
 
 // Caller says on whose behalf a request is made.

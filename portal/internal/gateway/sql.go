@@ -67,8 +67,9 @@ func (g *Gateway) waitUntil(ctx context.Context, name string, until time.Time) e
 
 func (g *Gateway) recordFailure(ctx context.Context, at time.Time, e *gdiclient.Error) error {
 	_, err := g.db.Exec(ctx, `
-		INSERT INTO gdi_failure (id, at, ongoing, kind, status, message, correlation_id) VALUES (1, $1, true, $2, $3, $4, $5)
-		ON CONFLICT (id) DO UPDATE SET at = $1, ongoing = true, kind = $2, status = $3, message = $4, correlation_id = $5`,
+		INSERT INTO gdi_failure (id, at, since, ongoing, kind, status, message, correlation_id) VALUES (1, $1, $1, true, $2, $3, $4, $5)
+		ON CONFLICT (id) DO UPDATE SET at = $1, ongoing = true, kind = $2, status = $3, message = $4, correlation_id = $5,
+		       since = CASE WHEN gdi_failure.ongoing THEN gdi_failure.since ELSE $1 END`,
 		at, e.Kind, e.Status, Describe(e), e.CorrelationID)
 	return err
 }
@@ -85,7 +86,7 @@ func (g *Gateway) recordSuccess(ctx context.Context) error {
 
 func (g *Gateway) lastFailure(ctx context.Context) (*Failure, error) {
 	var f Failure
-	err := g.db.Get(ctx, &f, `SELECT at, ongoing, kind, status, message, correlation_id FROM gdi_failure`)
+	err := g.db.Get(ctx, &f, `SELECT at, since, ongoing, kind, status, message, correlation_id FROM gdi_failure`)
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, nil
 	}

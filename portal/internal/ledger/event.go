@@ -17,10 +17,14 @@ const (
 	NoticeAvailable         = "notification.available"
 	NoticeOpened            = "notification.opened"
 	NoticeAcknowledged      = "notification.acknowledged"
+	NoticeWithheld          = "notification.withheld"
+	NoticeRestored          = "notification.restored"
 	DocumentSigned          = "document.signed"
+	DocumentNumbered        = "document.numbered"
 	DocumentSignatureFailed = "document.signature_failed"
 	DocumentArchived        = "document.archived"
 	FilingSigned            = "filing.signed"
+	FilingSignedTwice       = "filing.signed_twice"
 	FilingResubmitted       = "filing.resubmitted"
 	FilingRefused           = "filing.refused"
 	FilingNeedsAttention    = "filing.needs_attention"
@@ -35,9 +39,9 @@ const (
 // Types lists every type of event that the ledger holds.
 func Types() []string {
 	return []string{
-		NoticeAvailable, NoticeOpened, NoticeAcknowledged,
-		DocumentSigned, DocumentSignatureFailed, DocumentArchived,
-		FilingSigned, FilingResubmitted, FilingRefused, FilingNeedsAttention, FilingResolved, FilingProposed,
+		NoticeAvailable, NoticeOpened, NoticeAcknowledged, NoticeWithheld, NoticeRestored,
+		DocumentSigned, DocumentNumbered, DocumentSignatureFailed, DocumentArchived,
+		FilingSigned, FilingSignedTwice, FilingResubmitted, FilingRefused, FilingNeedsAttention, FilingResolved, FilingProposed,
 		MailingUpdated, IntakeGap, EndpointPaused, EndpointResumed,
 	}
 }
@@ -138,7 +142,7 @@ func links(api string, e Event) Links {
 		Notice:   link(citizen+"/notifications/", e.Data.NoticeID),
 	}
 	switch e.Type {
-	case DocumentSigned, DocumentSignatureFailed:
+	case DocumentSigned, DocumentNumbered, DocumentSignatureFailed, FilingSignedTwice:
 		l.Document = link("/documents/", e.Data.DocumentID)
 	case FilingProposed:
 		l.Case = link(citizen+"/cases/", e.Data.CaseID)

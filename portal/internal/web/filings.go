@@ -69,11 +69,11 @@ func caseAdvice(c *filing.Case) string {
 	case filing.CaseOpening:
 		return "Estamos abriendo el expediente."
 	case filing.CaseProposed:
-		return "Lo enviamos al expediente. Vas a verlo ahí cuando el municipio lo incorpore."
+		return "Pedimos que se sume al expediente, y el municipio decide si lo acepta. Si pasan unos días y no lo ves ahí, consultá con el número de documento."
 	case filing.NeedsAttention:
 		return "Falta sumarlo a un expediente, y eso lo tiene que revisar el municipio. No lo presentes de nuevo."
 	case filing.Abandoned:
 		return "No se sumó a un expediente. Si hace falta, consultá en el municipio con el número de documento."
 	}
-	return "Lo estamos enviando al expediente."
+	return "Estamos pidiendo que se sume al expediente."
 }
