@@ -73,7 +73,7 @@ linters:
           allow: [$gostd]
         gdiclient:
           files: ["**/gdiclient/*.go", "!$test"]
-          allow: [$gostd, github.com/hashicorp/go-retryablehttp, github.com/google/uuid]
+          allow: [$gostd, github.com/hashicorp/go-retryablehttp, github.com/google/uuid, github.com/gdi-portal/gdi-portal/internal/gditext]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -68,7 +68,7 @@ func TestEachKindOfDocument(t *testing.T) {
 	form := types[slices.IndexFunc(types, func(d gdiclient.DocumentType) bool { return d.Acronym == gditest.FormType })]
 	wantFilled(t, form)
 	fields := must(c.DocumentFields(ctx, form.ID))
-	wantFilled(t, fields[slices.IndexFunc(fields, func(f gdiclient.Field) bool { return f.Name == "medio" })], "Min", "Max", "MaxLength")
+	wantFilled(t, fields[slices.IndexFunc(fields, func(f gdiclient.Field) bool { return f.Name == "medio" })], "Min", "Max", "MaxLength", "Placeholder")
 
 	for _, request := range []gdiclient.DocumentRequest{
 		{DocumentTypeAcronym: gditest.PlainType, ContentHTML: "<p>Hola</p>", EmbeddedFiles: []gdiclient.EmbeddedFile{{FileName: "a.txt", Content: []byte("a")}}},
@@ -125,7 +125,7 @@ func TestCaseFromOpeningToProposal(t *testing.T) {
 	wantFilled(t, must(c.Cases(ctx, cuil))[0], "Documents")
 	opened := must(c.Case(ctx, cuil, created.CaseID))
 	wantFilled(t, opened, "SharedAt")
-	wantFilled(t, opened.Documents[0])
+	wantFilled(t, opened.Documents[0], "PDFURL")
 	wantFilled(t, must(c.CaseDocumentURL(ctx, cuil, created.CaseID, opened.Documents[0].DocumentID)))
 
 	sim.SetRateLimit(1)

@@ -93,7 +93,7 @@ func TestKeyWindowSlides(t *testing.T) {
 }
 
 func TestCitizenRoutesShareAWindow(t *testing.T) {
-	w := newWorld(t, gditest.Config{RateLimit: 11})
+	w := newWorld(t, gditest.Config{RateLimit: 13})
 	const body = `{"full_name":"Ana","country_id":"1"}`
 	for i := range 10 {
 		if i == 5 {
@@ -101,10 +101,22 @@ func TestCitizenRoutesShareAWindow(t *testing.T) {
 		}
 		w.api("GET /citizens/"+cuil, "").want(200)
 	}
-	equal(t, w.api("GET /citizens/"+cuil, "").want(429).header.Get("Retry-After"), "")
+	equal(t, w.api("GET /citizens/"+cuil, "").want(429).header.Get("Retry-After"), "60")
 	w.api("GET /cases", "").want(200)
+	w.api("GET /cases", "").want(429) // the two that were refused spent the key's slots
 	w.pass(time.Minute)
 	w.api("POST /citizens", body).want(200)
+}
+
+func TestCitizenRoutesAreLimitedByAddress(t *testing.T) {
+	w := newWorld(t, gditest.Config{})
+	const body = `{"estado":"validado"}`
+	for range 30 {
+		w.api("PATCH /citizens/"+cuil, body).want(200)
+	}
+	w.SetAPIKey("another")
+	equal(t, w.api("PATCH /citizens/"+cuil, body, "X-API-Key", "another").want(429).header.Get("Retry-After"), "60")
+	w.api("GET /cases", "", "X-API-Key", "another").want(200)
 }
 
 func TestFaults(t *testing.T) {

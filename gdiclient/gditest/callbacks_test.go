@@ -78,6 +78,7 @@ func TestEightTriesThenGivesUp(t *testing.T) {
 	}
 	sentAt := w.delivered("sent_at")
 	equal(t, len(slices.Compact(sentAt)), 8)
+	equal(t, sentAt[1], "2026-11-03T14:05:00.000Z")
 	equal(t, sentAt[7], "2026-11-03T16:20:00.000Z")
 	equal(t, w.State().Callbacks, []gditest.Callback{{ID: 1, Event: "documents.notified", Tries: 8, LastStatus: 307}})
 }

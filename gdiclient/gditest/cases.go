@@ -50,6 +50,12 @@ func (s *Simulator) newCase(record Case, template caseTemplate) *caseFile {
 	return k
 }
 
+func (s *Simulator) newCover(k *caseFile) *document {
+	cover := s.newDocument(Document{TypeAcronym: "CAEX", Reference: "Creación " + k.Number})
+	s.number(cover, "TAD")
+	return cover
+}
+
 // share lets a citizen see a case, again if it was revoked.
 func (s *Simulator) share(k *caseFile, who *citizen) {
 	sh, ok := k.shares[who]
@@ -114,8 +120,7 @@ func (s *Simulator) postCase(c *call) reply {
 	defer s.mu.Unlock()
 	k := s.newCase(Case{CitizenID: c.citizen.ID, Reference: reference}, caseTemplates[i])
 	s.share(k, c.citizen)
-	cover := s.newDocument(Document{TypeAcronym: "CAEX", Reference: "Creación " + k.Number})
-	s.number(cover, "TAD")
+	cover := s.newCover(k)
 	activate := func() {
 		k.Status = CaseActive
 		s.link(k, cover)

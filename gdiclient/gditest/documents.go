@@ -72,7 +72,7 @@ func (s *Simulator) postDocument(c *call) reply {
 		IdempotencyKey: key, BodySHA256: c.bodyHash, SessionID: uuid.NewString(),
 	})
 	s.history.filed = append(s.history.filed, d)
-	accepted := acceptedReply{true, "Documento recibido, la firma se está procesando", d.ID, d.SessionID, Queued, d.expiresAt()}
+	accepted := d.accepted()
 	if hasKey {
 		s.keys[name] = idempotencyKey{request, accepted, now.Add(c.delay), now.Add(keyLifetime)}
 	}
@@ -99,6 +99,10 @@ func (s *Simulator) newDocument(record Document) *document {
 	d := &document{Document: record, createdAt: s.shownTime(), pdfSize: s.cfg.PDFSize}
 	s.documents[d.ID] = d
 	return d
+}
+
+func (d *document) accepted() acceptedReply {
+	return acceptedReply{true, "Documento recibido, la firma se está procesando", d.ID, d.SessionID, Queued, d.expiresAt()}
 }
 
 func (d *document) expiresAt() string { return d.createdAt.Add(sessionLifetime).Format(time.RFC3339) }
