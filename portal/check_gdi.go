@@ -30,11 +30,7 @@ func (c *checker) gdi(ctx context.Context, db *store.DB, shared bool) error {
 		return err
 	}
 	receiver := intake.New(db, jobs.New(db, log), log, intake.Config{GDIPath: path, Gateway: gdi})
-	before, err := receiver.Newest(ctx)
-	if err != nil {
-		return err
-	}
-	test, err := receiver.Sandbox(ctx)
+	test, err := receiver.RunTest(ctx)
 	if err != nil {
 		c.fail("GDI", fmt.Sprintf("The test could not be run: %v.", err))
 		return nil
@@ -48,6 +44,8 @@ func (c *checker) gdi(ctx context.Context, db *store.DB, shared bool) error {
 		return nil
 	}
 	c.pass("API key", "GDI accepts it.")
+	// The failures above may be of these settings alone; what follows holds for serve too.
+	receiver.RecordTest(ctx, test)
 	if test.Finding == intake.SandboxNoCallback {
 		c.fail("callback", test.Explanation)
 		return nil
@@ -55,24 +53,22 @@ func (c *checker) gdi(ctx context.Context, db *store.DB, shared bool) error {
 	c.clock(test.ClockSkewSeconds)
 	signedPath := c.path(test.WebhookURL, path)
 
-	if !test.Delivered {
+	switch {
+	case test.OK():
+		kept, err := receiver.Signed(ctx, test.CallbackID)
+		if err != nil {
+			return err
+		}
+		c.pass("callback", test.Explanation)
+		c.secret(kept, signedPath)
+	case !test.Delivered:
 		if !c.standIn(ctx, receiver, test, signedPath) {
 			c.fail("callback", test.Explanation)
 		}
-		return nil
-	}
-	kept, err := receiver.Newest(ctx)
-	switch {
-	case err != nil:
-		return err
-	case kept.ID != before.ID:
-		c.pass("callback", test.Explanation)
-		c.secret(kept, signedPath)
 	case shared:
-		c.fail("callback", test.WebhookURL+" accepted GDI's test callback, but it is not in this database. Either serve has another PORTAL_DATA_DIR "+
-			"or DATABASE_URL, or something that is not the portal answers that URL, and notices sent there are lost.")
+		c.fail("callback", test.Explanation)
 	default:
-		c.pass("callback", test.Explanation)
+		c.pass("callback", "GDI's test callback reached "+test.WebhookURL+" and was accepted.")
 		c.warn("secret", "Without serve's database, it cannot be told who accepted the callback, nor whether this GDI_WEBHOOK_SECRET is right.")
 	}
 	return nil
@@ -149,7 +145,7 @@ func (c *checker) standIn(ctx context.Context, receiver *intake.Service, failed 
 	listening, stop := context.WithCancel(ctx)
 	stopped := make(chan error)
 	go func() { stopped <- httpserver.Run(listening, listener, handler, c.cfg.Logger) }()
-	_, err = receiver.Sandbox(ctx)
+	_, err = receiver.RunTest(ctx)
 	stop()
 	if errors.Join(err, <-stopped) != nil || heard.Load() == nil {
 		return false

@@ -12,6 +12,7 @@ import (
 // A field that GDI left out or sent as null is empty. SentAt is zero if it
 // could not be read; it changes on every retry, so it identifies nothing.
 // Text is valid UTF-8 but otherwise as GDI sent it, control characters included.
+// Names and references may be HTML-escaped, as in "Pérez &amp; Hijos".
 type GDIEvent interface {
 	// Event returns the body's "event" field.
 	Event() string
@@ -122,10 +123,24 @@ func (*Notified) fromGDI()        {}
 func (*Test) fromGDI()            {}
 func (*Unknown) fromGDI()         {}
 
+// PartialError is the error of [ParseGDI] for a notice in which some documents
+// have no ID. The other documents are good, and their citizen must be notified.
+type PartialError struct {
+	// Notified is the notice without those documents.
+	Notified *Notified
+	// Skipped is how many they are, and First the index of the first in the body.
+	Skipped, First int
+}
+
+func (e *PartialError) Error() string {
+	return missing(fmt.Sprintf("documents[%d].id", e.First)).Error()
+}
+
 // ParseGDI reads a verified callback from GDI. It fails only if the body is
 // not JSON or lacks "event" or one of that event's identifiers; the error names
 // the field and quotes nothing of the body. A test or unknown event parses
-// whatever else it holds.
+// whatever else it holds. If only documents lack their ID, the error is a
+// [*PartialError], which has the rest of the notice.
 func ParseGDI(body []byte) (GDIEvent, error) {
 	var b gdiBody
 	if err := decode(body, &b); err != nil {
@@ -195,15 +210,25 @@ func (b *gdiBody) notified() (GDIEvent, error) {
 		OfficialNumber text `json:"official_number"`
 		Name           text `json:"name"`
 	}
-	// Strictly: reading a list of another shape as empty would lose notices in silence.
-	if b.Documents != nil && json.Unmarshal(b.Documents, &documents) != nil {
-		return nil, missing("documents")
-	}
-	for i, d := range documents {
-		if d.ID.id() == "" {
-			return nil, missing(fmt.Sprintf("documents[%d].id", i))
+	if list := b.Documents; list != nil && string(list) != "null" {
+		// Reading something of another shape as an empty list would lose notices in silence.
+		if list[0] != '[' || decode(list, &documents) != nil {
+			return nil, missing("documents")
 		}
-		n.Documents = append(n.Documents, Document{ID: d.ID.id(), OfficialNumber: string(d.OfficialNumber), Name: string(d.Name)})
+	}
+	var partial *PartialError
+	for i, d := range documents {
+		if id := d.ID.id(); id != "" {
+			n.Documents = append(n.Documents, Document{ID: id, OfficialNumber: string(d.OfficialNumber), Name: string(d.Name)})
+			continue
+		}
+		if partial == nil {
+			partial = &PartialError{Notified: n, First: i}
+		}
+		partial.Skipped++
+	}
+	if partial != nil {
+		return nil, partial
 	}
 	return n, nil
 }

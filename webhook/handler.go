@@ -30,7 +30,8 @@ type GDIHandler struct {
 	OnNotified        func(context.Context, *Notified) error
 	// OnInvalid, if set, takes a signed body that [ParseGDI] refused, and the
 	// answer is then 204 rather than 400. Keep the body: GDI cannot be asked
-	// for a lost notice.
+	// for a lost notice. The good documents of a [*PartialError] have gone to
+	// OnNotified first.
 	OnInvalid func(ctx context.Context, body []byte, cause error) error
 
 	// Logger is told the cause of every answer but 204 and 405. Nil means
@@ -61,6 +62,11 @@ func (h GDIHandler) take(r *http.Request) (status int, err error) {
 	}
 	ctx := r.Context()
 	event, err := ParseGDI(body)
+	if partial, ok := errors.AsType[*PartialError](err); ok && len(partial.Notified.Documents) > 0 {
+		if err := call(ctx, h.OnNotified, partial.Notified); err != nil {
+			return http.StatusInternalServerError, err
+		}
+	}
 	if err != nil {
 		if h.OnInvalid == nil {
 			return http.StatusBadRequest, err

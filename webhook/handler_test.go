@@ -65,6 +65,8 @@ func TestGDIHandler(t *testing.T) {
 			change: func(_ *webhook.GDIHandler, r *http.Request) {
 				r.Body = io.NopCloser(iotest.ErrReader(io.ErrUnexpectedEOF))
 			}},
+		"a document with no ID": {body: bytes.Replace(notified, []byte(`"documents": [`), []byte(`"documents": [{},`), 1),
+			status: 400, called: "documents.notified", log: "documents[0].id"},
 		"invalid":           {body: broken, status: 400, log: "document_id"},
 		"invalid, kept":     {body: broken, status: 204, change: keep(nil)},
 		"invalid, not kept": {body: broken, status: 500, log: "disk full", change: keep(errors.New("disk full"))},

@@ -84,7 +84,7 @@ func TestParseGDI(t *testing.T) {
 		`{"event":"documents.notified","citizen":"CANARY","case":{"id":"c"}}`:    "citizen.id",
 		`{"event":"documents.notified","citizen":{"id":"CANARY"},"case":null}`:   "case.id",
 		notified + `,"documents":{"id":"CANARY"}}`:                               "documents",
-		notified + `,"documents":["CANARY"]}`:                                    "documents",
+		notified + `,"documents":["CANARY"]}`:                                    "documents[0].id",
 		notified + `,"documents":[{"id":"CANARY"},{"id":null,"name":"CANARY"}]}`: "documents[1].id",
 	} {
 		_, err := webhook.ParseGDI([]byte(body))

@@ -7,6 +7,8 @@ const (
 	PortalNotificationAvailable    = "notification.available"
 	PortalNotificationOpened       = "notification.opened"
 	PortalNotificationAcknowledged = "notification.acknowledged"
+	PortalNotificationWithheld     = "notification.withheld"
+	PortalNotificationRestored     = "notification.restored"
 	PortalDocumentSigned           = "document.signed"
 	PortalDocumentSignatureFailed  = "document.signature_failed"
 	PortalDocumentArchived         = "document.archived"

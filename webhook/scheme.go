@@ -1,12 +1,15 @@
 package webhook
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
+	"io"
 	"net/url"
 	"strconv"
 	"strings"
@@ -49,27 +52,52 @@ func (s Scheme) Header() string { return s.header }
 // be passed whether or not there is one.
 func (s Scheme) Sign(t time.Time, body []byte, secrets ...string) string {
 	stamp := strconv.FormatInt(t.Unix(), 10)
-	return strings.Join(append([]string{"t=" + stamp}, s.signatures(stamp, body, secrets)...), ",v1=")
+	signatures, _ := s.signatures(stamp, bytes.NewReader(body), secrets) // reading from memory cannot fail
+	return strings.Join(append([]string{"t=" + stamp}, signatures...), ",v1=")
 }
 
-// signatures returns the encoded MAC under each secret that is not empty.
-func (s Scheme) signatures(stamp string, body []byte, secrets []string) []string {
-	head, tail, encode := []byte(stamp+"."), body, hex.EncodeToString
-	if s.path != "" {
-		head = fmt.Appendf(nil, "%s|POST|%s|%x", stamp, s.path, sha256.Sum256(body))
-		tail, encode = nil, base64.StdEncoding.EncodeToString
-	}
-	var signatures []string
+// signatures reads body to its end, and returns the encoded MAC under each
+// secret that is not empty.
+func (s Scheme) signatures(stamp string, body io.Reader, secrets []string) ([]string, error) {
+	var (
+		macs    []hash.Hash
+		writers []io.Writer
+	)
 	for _, secret := range secrets {
-		if secret == "" {
-			continue
+		if secret != "" {
+			mac := hmac.New(sha256.New, []byte(secret))
+			macs, writers = append(macs, mac), append(writers, mac)
 		}
-		mac := hmac.New(sha256.New, []byte(secret))
-		mac.Write(head)
-		mac.Write(tail)
-		signatures = append(signatures, encode(mac.Sum(nil)))
 	}
-	return signatures
+	if err := s.writeSigned(io.MultiWriter(writers...), stamp, body); err != nil {
+		return nil, err
+	}
+	encode := hex.EncodeToString
+	if s.path != "" {
+		encode = base64.StdEncoding.EncodeToString
+	}
+	signatures := make([]string, len(macs))
+	for i, mac := range macs {
+		signatures[i] = encode(mac.Sum(nil))
+	}
+	return signatures, nil
+}
+
+// writeSigned writes the text that the scheme signs.
+func (s Scheme) writeSigned(w io.Writer, stamp string, body io.Reader) error {
+	if s.path == "" {
+		if _, err := io.WriteString(w, stamp+"."); err != nil {
+			return err
+		}
+		_, err := io.Copy(w, body)
+		return err
+	}
+	sum := sha256.New()
+	if _, err := io.Copy(sum, body); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintf(w, "%s|POST|%s|%x", stamp, s.path, sum.Sum(nil))
+	return err
 }
 
 // CallbackPath returns the path that GDI signs for a callback URL as typed in

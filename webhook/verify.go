@@ -1,6 +1,7 @@
 package webhook
 
 import (
+	"bytes"
 	"crypto/hmac"
 	"errors"
 	"fmt"
@@ -56,6 +57,13 @@ type Verifier struct {
 // constant time, and before the time is looked at, so [ErrTooOld] and
 // [ErrTooNew] imply that the secret and the path are right.
 func (v Verifier) Verify(header string, body []byte) error {
+	return v.VerifyReader(header, bytes.NewReader(body))
+}
+
+// VerifyReader is [Verifier.Verify] for a body that need not fit in memory. It
+// reads nothing if the header is missing or malformed, and otherwise reads to
+// the end, whatever the length. It also fails with the error met in reading.
+func (v Verifier) VerifyReader(header string, body io.Reader) error {
 	if !slices.ContainsFunc(v.Secrets, func(secret string) bool { return secret != "" }) {
 		return ErrNoSecret
 	}
@@ -66,8 +74,12 @@ func (v Verifier) Verify(header string, body []byte) error {
 	if err != nil {
 		return err
 	}
+	wanted, err := v.Scheme.signatures(h.stamp, body, v.Secrets)
+	if err != nil {
+		return fmt.Errorf("%w: %w", errUnreadable, err)
+	}
 	matched := false
-	for _, want := range v.Scheme.signatures(h.stamp, body, v.Secrets) {
+	for _, want := range wanted {
 		for _, got := range h.signatures {
 			matched = hmac.Equal([]byte(got), []byte(want)) || matched
 		}

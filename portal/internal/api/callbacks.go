@@ -1,42 +1,33 @@
 package api
 
 import (
-	"bytes"
-	"errors"
+	"context"
 	"net/http"
+	"time"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
-	"github.com/gdi-portal/gdi-portal/webhook"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
 )
-
-var errCallbackTooLarge = &fault.Error{Status: http.StatusRequestEntityTooLarge, Message: "a callback may be 4 MiB at most"}
 
 // Callbacks returns the handler that takes the callbacks of one sender.
 func (s *Services) Callbacks(source string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		body, err := readCallback(w, r)
-		if err == nil {
-			err = s.Intake.Receive(r.Context(), source, r.Header, body)
-		}
-		if err != nil {
-			if errors.Is(err, errCallbackTooLarge) {
-				s.Log.WarnContext(r.Context(), "refused a callback of more than 4 MiB", "source", source)
-			}
+		if err := s.Intake.Receive(source, r); err != nil {
 			s.writeProblem(w, r, err)
 		}
 	}
 }
 
-func readCallback(w http.ResponseWriter, r *http.Request) ([]byte, error) {
-	if r.ContentLength > webhook.MaxBody {
-		return nil, errCallbackTooLarge
-	}
-	// Room for the usual callback at once, but never on a stranger's word for more.
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), 16<<10)+bytes.MinRead))
-	if _, err := body.ReadFrom(http.MaxBytesReader(w, r.Body, webhook.MaxBody)); errors.As(err, new(*http.MaxBytesError)) {
-		return nil, errCallbackTooLarge
-	} else if err != nil {
-		return nil, &fault.Error{Status: http.StatusBadRequest, Message: "the body did not arrive whole"}
-	}
-	return body.Bytes(), nil
+type refusalsDismissal struct {
+	Until time.Time `query:"until" doc:"The latest last_at that you have seen. A cause with a later refusal is not dismissed."`
+}
+
+func (s *Services) callbackRoutes(admin group) {
+	route(admin, "get-callback", "GET /callbacks/{id}", "Get a callback, with its body",
+		func(ctx context.Context, in *idPath) (intake.Detail, error) { return s.Intake.Get(ctx, in.ID) })
+	route(admin, "dismiss-callback", "POST /callbacks/{id}/dismiss", "Stop counting an invalid callback; it stays stored",
+		func(ctx context.Context, in *idPath) (intake.Callback, error) { return s.Intake.Dismiss(ctx, in.ID) })
+	rawRoute(admin, "dismiss-refused-signatures", "POST /refused-signatures/dismiss", "Dismiss the warning about refused signatures, until another is refused",
+		func(ctx context.Context, in *refusalsDismissal) (*struct{}, error) {
+			return nil, s.Intake.DismissRefusals(ctx, in.Until)
+		}, withStatus(http.StatusNoContent))
 }

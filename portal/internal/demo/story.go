@@ -53,7 +53,7 @@ func (d *Demo) sandbox(ctx context.Context) (string, error) {
 	var test intake.Sandbox
 	if err := d.call(ctx, http.MethodPost, "/admin/gdi/webhook-test", "", &test); err != nil {
 		return "", err
-	} else if !test.Delivered {
+	} else if !test.OK() {
 		return "", errors.New(test.Explanation)
 	}
 	return "GDI's sandbox test: its signed callback was verified and accepted.", nil

@@ -2,10 +2,8 @@ package intake
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
+	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
@@ -20,26 +18,42 @@ const (
 	Applied   = "applied"
 	Duplicate = "duplicate"
 	Ignored   = "ignored"
-	Invalid   = "invalid"
+	// Invalid is also a notice of which only some documents could be notified.
+	Invalid = "invalid"
+	// Dismissed is an invalid callback that a person has seen to.
+	Dismissed = "dismissed"
 )
 
+// A large batch is cheaper, but holds SQLite's only writer for longer.
 const (
-	// A large batch is cheaper, but holds SQLite's only writer for longer.
 	batchCallbacks = 1000
 	batchInBurst   = 100
 	batchBytes     = 1 << 20
-	// These are far above GDI's IDs and numbers, and below what PostgreSQL indexes.
-	maxID     = 255
-	maxNumber = 2048
+	batchDocuments = 1000 // in one commit
 )
+
+var errRejected = errors.New("the database refused its content")
+
+// progress is how far the documents of a notice have been applied.
+type progress struct {
+	DocumentsDone  int  `db:"documents_done"` // counted only while it is pending
+	BroughtNotices bool `db:"brought_notices"`
+}
+
+// part is a callback that a transaction has claimed.
+type part struct {
+	*stored
+	progress
+}
 
 // verdict is what became of a callback.
 type verdict struct {
 	status, event, why string
-	kept               bool
+	progress
 }
 
-// applyPending applies the oldest pending callbacks.
+// applyPending applies the oldest small callbacks, and a part of the oldest
+// large one, which therefore delays none of them.
 func (s *Service) applyPending(ctx context.Context) (more bool, err error) {
 	limit := batchCallbacks
 	if s.keeper.inBurst() {
@@ -48,80 +62,84 @@ func (s *Service) applyPending(ctx context.Context) (more bool, err error) {
 		limit = batchInBurst
 		defer func(start time.Time) { time.Sleep(min(2*time.Since(start), 100*time.Millisecond)) }(time.Now())
 	}
-	callbacks, more, err := s.pending(ctx, limit)
-	if err != nil || len(callbacks) == 0 {
+	small, full, largeID, err := s.pending(ctx, limit)
+	if err != nil {
 		return false, err
 	}
-	for _, c := range callbacks {
+	for _, c := range small {
 		c.parse()
 	}
-	if err = s.applyBatch(ctx, callbacks); !store.Rejected(err) {
-		return more, err
-	}
-	// The database refuses something in one of them, which must not hold up the rest.
-	for _, c := range callbacks {
-		err := s.applyBatch(ctx, []*stored{c})
-		if store.Rejected(err) {
-			c.verdict = verdict{status: Invalid, event: c.verdict.event, why: "the database refused its content"}
-			err = s.applyBatch(ctx, []*stored{c})
-		}
+	for _, batch := range batches(small) {
+		unfinished, err := s.apply(ctx, batch)
 		if err != nil {
 			return false, err
 		}
+		more = more || unfinished
 	}
-	return more, nil
+	if largeID != "" {
+		return true, s.applyLarge(ctx, largeID)
+	}
+	s.large = nil
+	return more || full, nil
 }
 
-// parse reads the body, and gives the verdict already if that takes no database.
-func (c *stored) parse() {
-	sum := sha256.Sum256(c.Body)
-	c.sha256 = hex.EncodeToString(sum[:])
-	var (
-		event, effect = "", false
-		ids, numbers  []string
-		err           error
-	)
-	if c.Source == Notificado {
-		c.notificado, err = webhook.ParseNotificado(c.Body)
-		event, effect = c.notificado.Type, c.notificado.Known()
-		ids = []string{c.notificado.ID, c.notificado.Data.NotificationID, c.notificado.Data.RecipientID}
-	} else if c.gdi, err = webhook.ParseGDI(c.Body); err == nil {
-		event = c.gdi.Event()
-		switch e := c.gdi.(type) {
-		case *webhook.Signed:
-			effect, ids, numbers = true, []string{e.DocumentID}, []string{e.OfficialNumber}
-		case *webhook.SignatureFailed:
-			effect, ids = true, []string{e.DocumentID}
-		case *webhook.Notified:
-			effect, ids, numbers = len(e.Documents) > 0, []string{e.Citizen.ID, e.Case.ID}, []string{e.Case.Number}
-			for _, d := range e.Documents {
-				ids, numbers = append(ids, d.ID), append(numbers, d.OfficialNumber)
-			}
+// batches cuts callbacks into runs of at most batchDocuments, or of one callback.
+func batches(callbacks []*stored) (runs [][]*stored) {
+	documents := 0
+	for i, c := range callbacks {
+		if documents += len(c.documents()); i == 0 || documents > batchDocuments {
+			runs, documents = append(runs, nil), len(c.documents())
 		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], c)
 	}
-	if effect && err == nil && (anyLonger(ids, maxID) || anyLonger(numbers, maxNumber)) {
-		err = fmt.Errorf("an ID is longer than %d bytes, or a number than %d", maxID, maxNumber)
-	}
-	c.verdict = verdict{status: Pending, event: fmt.Sprintf("%.100s", event)}
-	if err != nil {
-		c.verdict.status, c.verdict.why = Invalid, err.Error()
-	} else if !effect {
-		c.verdict.status = Ignored
-	}
+	return runs
 }
 
-func anyLonger(texts []string, limit int) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return len(text) > limit })
+// applyLarge applies the next part of a callback, which it parses only once.
+func (s *Service) applyLarge(ctx context.Context, id string) error {
+	if s.large == nil || s.large.ID != id {
+		c := new(stored)
+		if err := s.db.Get(ctx, c, selectStored+`WHERE id = $1`, id); err != nil {
+			return err
+		}
+		c.parse()
+		s.large = c
+	}
+	unfinished, err := s.apply(ctx, []*stored{s.large})
+	if err == nil && !unfinished {
+		s.large = nil
+	}
+	return err
 }
 
-func (s *Service) applyBatch(ctx context.Context, callbacks []*stored) error {
+// apply commits a batch, and reports whether any of it is still pending. What
+// the database refuses in one callback does not hold up the rest.
+func (s *Service) apply(ctx context.Context, batch []*stored) (unfinished bool, err error) {
+	if unfinished, err = s.commit(ctx, batch); !store.Rejected(err) {
+		return unfinished, err
+	}
+	if len(batch) == 1 {
+		batch[0].hasEffect, batch[0].problem = false, errRejected
+		return s.commit(ctx, batch)
+	}
+	for _, c := range batch {
+		pending, err := s.apply(ctx, []*stored{c})
+		if err != nil {
+			return false, err
+		}
+		unfinished = unfinished || pending
+	}
+	return unfinished, nil
+}
+
+func (s *Service) commit(ctx context.Context, batch []*stored) (unfinished bool, err error) {
 	var verdicts map[verdict][]string
-	err := s.db.Write(ctx, func(tx *store.Tx) error {
-		mine, err := claim(ctx, tx, callbacks)
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		parts, err := claim(ctx, tx, batch)
 		if err != nil {
 			return err
 		}
-		if verdicts, err = s.route(ctx, tx, mine); err != nil {
+		if verdicts, err = s.route(ctx, tx, parts); err != nil {
 			return err
 		}
 		for v, ids := range verdicts {
@@ -132,66 +150,85 @@ func (s *Service) applyBatch(ctx context.Context, callbacks []*stored) error {
 		return nil
 	})
 	if err != nil {
-		return err
+		return false, err
 	}
 	for v, ids := range verdicts {
 		switch v.status {
+		case Pending:
+			unfinished = true
 		case Invalid:
 			s.log.ErrorContext(ctx, "signed callbacks were not understood, and are kept as invalid", "callback_ids", ids, "cause", v.why)
 		case Ignored:
 			s.log.InfoContext(ctx, "callbacks changed nothing", "event", v.event, "count", len(ids))
 		}
 	}
-	return nil
+	return unfinished, nil
 }
 
 // route hands each callback to the package that its event concerns, and returns
 // the IDs that got each verdict.
-func (s *Service) route(ctx context.Context, tx *store.Tx, callbacks []*stored) (map[verdict][]string, error) {
+func (s *Service) route(ctx context.Context, tx *store.Tx, parts []part) (map[verdict][]string, error) {
 	verdicts := map[verdict][]string{}
-	give := func(c *stored, news, kept bool) {
-		v := verdict{status: Duplicate, event: c.verdict.event}
-		if news {
-			v.status, v.kept = Applied, kept
-		}
-		verdicts[v] = append(verdicts[v], c.ID)
+	give := func(p part, news bool) {
+		v := p.verdict(news)
+		verdicts[v] = append(verdicts[v], p.ID)
 	}
 	var (
-		notified []*stored
+		notified []part
 		notices  []notice.Callback
 	)
-	for _, c := range callbacks {
-		if c.verdict.status != Pending {
-			verdicts[c.verdict] = append(verdicts[c.verdict], c.ID)
+	for _, p := range parts {
+		if !p.hasEffect {
+			give(p, false)
 			continue
 		}
 		var (
 			news bool
 			err  error
 		)
-		switch e := c.gdi.(type) {
+		switch e := p.gdi.(type) {
 		case *webhook.Notified:
-			notified = append(notified, c)
-			notices = append(notices, notice.Callback{ID: c.ID, SHA256: c.sha256, ReceivedAt: c.ReceivedAt, Notified: e})
+			next := *e
+			next.Documents = e.Documents[min(p.DocumentsDone, len(e.Documents)):min(p.DocumentsDone+batchDocuments, len(e.Documents))]
+			p.DocumentsDone += len(next.Documents)
+			notified = append(notified, p)
+			notices = append(notices, notice.Callback{ID: p.ID, SHA256: p.sha256, ReceivedAt: p.ReceivedAt, Notified: &next})
 			continue
 		case *webhook.Signed:
-			news, err = s.cfg.Filings.Record(ctx, tx, filing.Outcome{DocumentID: e.DocumentID, Signed: true, OfficialNumber: e.OfficialNumber, CallbackSHA256: c.sha256})
+			news, err = s.cfg.Filings.Record(ctx, tx, filing.Outcome{DocumentID: e.DocumentID, Signed: true, OfficialNumber: e.OfficialNumber, CallbackSHA256: p.sha256})
 		case *webhook.SignatureFailed:
-			news, err = s.cfg.Filings.Record(ctx, tx, filing.Outcome{DocumentID: e.DocumentID, FailureReason: e.FailureReason, CallbackSHA256: c.sha256})
+			news, err = s.cfg.Filings.Record(ctx, tx, filing.Outcome{DocumentID: e.DocumentID, FailureReason: e.FailureReason, CallbackSHA256: p.sha256})
 		default:
-			news, err = s.cfg.Mailings.Apply(ctx, tx, c.notificado, c.sha256)
+			news, err = s.cfg.Mailings.Apply(ctx, tx, p.notificado, p.sha256)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("apply callback %s: %w", c.ID, err)
+			return nil, fmt.Errorf("apply callback %s: %w", p.ID, err)
 		}
-		give(c, news, false)
+		give(p, news)
 	}
 	brought, err := s.cfg.Notices.Apply(ctx, tx, notices)
 	if err != nil {
 		return nil, fmt.Errorf("apply notices: %w", err)
 	}
-	for i, c := range notified {
-		give(c, brought[i], true)
+	for i, p := range notified {
+		p.BroughtNotices = p.BroughtNotices || brought[i]
+		give(p, brought[i])
 	}
 	return verdicts, nil
+}
+
+// verdict judges a callback after this part of it, which changed something or not.
+func (p part) verdict(news bool) verdict {
+	v := verdict{status: Duplicate, event: p.event, progress: progress{BroughtNotices: p.BroughtNotices}}
+	switch {
+	case p.DocumentsDone < len(p.documents()):
+		v.status, v.DocumentsDone = Pending, p.DocumentsDone
+	case p.problem != nil:
+		v.status, v.why = Invalid, p.problem.Error()
+	case news || p.BroughtNotices:
+		v.status = Applied
+	case !p.hasEffect:
+		v.status = Ignored
+	}
+	return v
 }

@@ -27,27 +27,47 @@ const (
 	SandboxRedirected  = "redirected"
 	SandboxCannotStore = "cannot_store"
 	SandboxOtherAnswer = "other_answer"
+	SandboxOtherServer = "other_server"
 )
 
 // Sandbox is the result of GDI's sandbox test, explained.
 type Sandbox struct {
-	Delivered   bool    `json:"delivered" doc:"GDI's test callback was answered 2xx."`
-	WebhookURL  string  `json:"webhook_url" doc:"The callback URL in GDI's BackOffice."`
-	StatusCode  *int    `json:"status_code" doc:"What that URL answered; null if GDI could not connect."`
-	Error       *string `json:"error" doc:"GDI's own words."`
-	Finding     string  `json:"finding" doc:"ok, bad_api_key, gdi_failed, no_callback_url, unreachable, wrong_path, wrong_clock, wrong_secret, redirected, cannot_store or other_answer."`
-	Explanation string  `json:"explanation" doc:"What happened, and what to fix."`
+	At          time.Time `json:"at"`
+	Delivered   bool      `json:"delivered" doc:"GDI's test callback was answered 2xx, by this portal or not. The test passed only if finding is ok."`
+	WebhookURL  string    `json:"webhook_url" doc:"The callback URL in GDI's BackOffice."`
+	StatusCode  *int      `json:"status_code" doc:"What that URL answered; null if GDI could not connect."`
+	Error       *string   `json:"error" doc:"GDI's own words."`
+	Finding     string    `json:"finding" doc:"ok, bad_api_key, gdi_failed, no_callback_url, unreachable, wrong_path, wrong_clock, wrong_secret, redirected, cannot_store, other_answer or other_server."`
+	Explanation string    `json:"explanation" doc:"What happened, and what to fix."`
 	// ClockSkewSeconds is how far GDI's clock is ahead of this one, if it is known.
 	ClockSkewSeconds *int64 `json:"clock_skew_seconds"`
+	// CallbackID is that of the test callback, if this portal kept it.
+	CallbackID string `json:"-"`
 }
 
-// Sandbox has GDI send its test callback, and works out what the result means.
-// A failure of GDI's is a finding, not an error.
+// OK reports whether the test passed: its callback is in this portal's database.
+func (t Sandbox) OK() bool { return t.Finding == SandboxOK }
+
+// Sandbox runs the sandbox test, and records it as the last one.
 func (s *Service) Sandbox(ctx context.Context) (Sandbox, error) {
+	result, err := s.RunTest(ctx)
+	if err == nil {
+		s.RecordTest(ctx, result)
+	}
+	return result, err
+}
+
+// RunTest has GDI send its test callback, and works out what the result means.
+// A failure of GDI's is a finding, not an error.
+func (s *Service) RunTest(ctx context.Context) (Sandbox, error) {
 	asked := s.db.Now()
+	before, err := s.possibleTests(ctx, asked)
+	if err != nil {
+		return Sandbox{}, err
+	}
 	test, err := s.cfg.Gateway.TestWebhook(ctx)
 	if failure, ok := errors.AsType[*gdiclient.Error](err); ok {
-		result := Sandbox{Error: new(gateway.Describe(failure)), Finding: SandboxGDIFailed}
+		result := Sandbox{At: asked, Error: new(gateway.Describe(failure)), Finding: SandboxGDIFailed}
 		result.Explanation = fmt.Sprintf("GDI did not run the test: %s. Check GDI_URL; GDI's support will ask for correlation ID %s.", *result.Error, failure.CorrelationID)
 		switch {
 		case failure.Kind == gdiclient.KindUnauthorized:
@@ -60,7 +80,7 @@ func (s *Service) Sandbox(ctx context.Context) (Sandbox, error) {
 		return Sandbox{}, s.cfg.Gateway.Public(err)
 	}
 
-	result := Sandbox{Delivered: test.Delivered, WebhookURL: test.WebhookURL}
+	result := Sandbox{At: asked, Delivered: test.Delivered, WebhookURL: test.WebhookURL}
 	if test.StatusCode != 0 {
 		result.StatusCode = &test.StatusCode
 	}
@@ -74,14 +94,20 @@ func (s *Service) Sandbox(ctx context.Context) (Sandbox, error) {
 			result.ClockSkewSeconds = new(int64(skew.Seconds()))
 		}
 	}
-	result.Finding, result.Explanation = s.explain(test, skew)
+	if result.CallbackID, err = s.findTest(ctx, asked, test.Signature, before); err != nil {
+		return Sandbox{}, err
+	}
+	result.Finding, result.Explanation = s.explain(test, result.CallbackID != "", skew)
 	return result, nil
 }
 
-func (s *Service) explain(test gdiclient.WebhookTest, skew time.Duration) (finding, explanation string) {
+func (s *Service) explain(test gdiclient.WebhookTest, kept bool, skew time.Duration) (finding, explanation string) {
 	signedPath, err := webhook.CallbackPath(test.WebhookURL)
 	wrongPath := err == nil && signedPath != s.cfg.GDIPath
 	switch code := test.StatusCode; {
+	case test.Delivered && !kept:
+		return SandboxOtherServer, test.WebhookURL + " accepted GDI's test callback, but it is not in this database. Something that is not the portal answers " +
+			"that URL, or a portal with another PORTAL_DATA_DIR or DATABASE_URL does, and notices sent there are lost."
 	case test.Delivered:
 		return SandboxOK, "GDI's test callback reached " + test.WebhookURL + " and was accepted."
 	case code == 0:

@@ -2,26 +2,12 @@ package intake
 
 import (
 	"context"
+	"errors"
 	"math"
-	"slices"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/store"
-	"github.com/gdi-portal/gdi-portal/webhook"
 )
-
-// stored is a pending callback, and what parsing made of it.
-type stored struct {
-	ID         string    `db:"id"`
-	Source     string    `db:"source"`
-	ReceivedAt time.Time `db:"received_at"`
-	Body       []byte    `db:"body"`
-
-	sha256     string
-	gdi        webhook.GDIEvent
-	notificado webhook.NotificadoEvent
-	verdict    verdict
-}
 
 // isPending is spelt so that both databases use callbacks_by_status.
 const isPending = `NOT kept AND status = 'pending'`
@@ -33,6 +19,8 @@ const isPending = `NOT kept AND status = 'pending'`
 const oldestWithStatus = `FROM callbacks WHERE NOT kept AND status BETWEEN $1 AND $1
 	ORDER BY status, id LIMIT (SELECT CAST($2 AS integer))`
 
+const intoCallbacks = "callbacks (id, source, received_at, signature, body)"
+
 func insertCallbacks(ctx context.Context, db *store.DB, callbacks []arrival) error {
 	now, rows := db.Now(), make([]store.Row, len(callbacks))
 	for i, c := range callbacks {
@@ -41,48 +29,76 @@ func insertCallbacks(ctx context.Context, db *store.DB, callbacks []arrival) err
 		}
 		rows[i] = store.Row{store.NewID(now), c.source, now, []byte(c.signature), c.body}
 	}
-	return db.Insert(ctx, "callbacks (id, source, received_at, signature, body)", rows)
+	return db.Insert(ctx, intoCallbacks, rows)
 }
 
-// pending returns the oldest pending callbacks that make a batch, and whether
-// it is full. Sizes are read first, since any one body may be 4 MiB.
-func (s *Service) pending(ctx context.Context, limit int) (callbacks []*stored, full bool, err error) {
+// tryInsert adds a callback as insertCallbacks does, and takes it away again.
+func tryInsert(ctx context.Context, tx *store.Tx, body []byte) error {
+	id := store.NewID(tx.Now())
+	if err := tx.Insert(ctx, intoCallbacks, []store.Row{{id, GDI, tx.Now(), []byte{}, body}}); err != nil {
+		return err
+	}
+	_, err := tx.Exec(ctx, `DELETE FROM callbacks WHERE id = $1`, id)
+	return err
+}
+
+const selectStored = `SELECT id, source, received_at, body FROM callbacks `
+
+// pending returns the oldest small callbacks that make a batch, whether it is
+// full, and the ID of the oldest large one that it passed over. Sizes are read
+// first, since any one body may be 4 MiB.
+func (s *Service) pending(ctx context.Context, limit int) (small []*stored, full bool, largeID string, err error) {
 	var sizes []struct {
 		ID    string `db:"id"`
 		Bytes int    `db:"bytes"`
 	}
 	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes `+oldestWithStatus, Pending, limit)
 	if err != nil || len(sizes) == 0 {
-		return nil, false, err
+		return nil, false, "", err
 	}
 	n, bytes := 0, 0
 	for ; n < len(sizes) && bytes < batchBytes; n++ {
-		bytes += sizes[n].Bytes
+		if sizes[n].Bytes <= smallBytes {
+			bytes += sizes[n].Bytes
+		} else if largeID == "" {
+			largeID = sizes[n].ID
+		}
 	}
-	err = s.db.Select(ctx, &callbacks, `
-		SELECT id, source, received_at, body FROM callbacks WHERE `+isPending+` AND id BETWEEN $1 AND $2 ORDER BY id LIMIT $3`,
-		sizes[0].ID, sizes[n-1].ID, n)
-	return callbacks, n == limit || bytes >= batchBytes, err
+	err = s.db.Select(ctx, &small, selectStored+`WHERE `+isPending+` AND id BETWEEN $1 AND $2 AND length(body) <= $3 ORDER BY id LIMIT $4`,
+		sizes[0].ID, sizes[n-1].ID, smallBytes, n)
+	return small, n == limit || bytes >= batchBytes, largeID, err
 }
 
 // claim takes the lock that lets one replica apply at a time, and returns the
-// callbacks that no other has applied meanwhile.
-func claim(ctx context.Context, tx *store.Tx, callbacks []*stored) ([]*stored, error) {
+// callbacks that no other has finished meanwhile, with how far each has got.
+func claim(ctx context.Context, tx *store.Tx, callbacks []*stored) (parts []part, err error) {
 	if err := tx.Lock(ctx, "apply callbacks"); err != nil {
 		return nil, err
 	}
-	var ids []string
-	err := tx.Select(ctx, &ids, `SELECT id FROM callbacks WHERE `+isPending+` AND id BETWEEN $1 AND $2 ORDER BY id`,
+	var rows []struct {
+		ID string `db:"id"`
+		progress
+	}
+	err = tx.Select(ctx, &rows, `SELECT id, documents_done, brought_notices FROM callbacks WHERE `+isPending+` AND id BETWEEN $1 AND $2`,
 		callbacks[0].ID, callbacks[len(callbacks)-1].ID)
-	return slices.DeleteFunc(slices.Clone(callbacks), func(c *stored) bool {
-		_, still := slices.BinarySearch(ids, c.ID)
-		return !still
-	}), err
+	byID := make(map[string]progress, len(rows))
+	for _, row := range rows {
+		byID[row.ID] = row.progress
+	}
+	for _, c := range callbacks {
+		if p, still := byID[c.ID]; still {
+			parts = append(parts, part{c, p})
+		}
+	}
+	return parts, err
 }
 
+// mark stores a verdict. A callback behind a notice is kept for good, but only
+// an applied one may leave the index by which the others are listed.
 func mark(ctx context.Context, tx *store.Tx, v verdict, ids []string) error {
-	_, err := tx.Exec(ctx, `UPDATE callbacks SET status = $1, event = $2, error = $3, kept = $4 WHERE id IN ($5)`,
-		v.status, store.Null(v.event), store.Null(v.why), v.kept, ids)
+	_, err := tx.Exec(ctx, `
+		UPDATE callbacks SET status = $1, event = $2, error = $3, kept = $4, documents_done = $5, brought_notices = $6 WHERE id IN ($7)`,
+		v.status, store.Null(v.event), store.Null(v.why), v.BroughtNotices && v.status == Applied, v.DocumentsDone, v.BroughtNotices, ids)
 	return err
 }
 
@@ -98,7 +114,8 @@ func (s *Service) selectPage(ctx context.Context, status, before string, limit i
 }
 
 func requeue(ctx context.Context, tx *store.Tx, id string) (c Callback, err error) {
-	_, err = tx.Exec(ctx, `UPDATE callbacks SET status = 'pending', error = NULL WHERE id = $1 AND status <> 'applied'`, id)
+	_, err = tx.Exec(ctx, `
+		UPDATE callbacks SET status = 'pending', error = NULL, documents_done = 0 WHERE id = $1 AND status NOT IN ('applied', 'pending')`, id)
 	if err != nil {
 		return c, err
 	}
@@ -106,8 +123,16 @@ func requeue(ctx context.Context, tx *store.Tx, id string) (c Callback, err erro
 	return c, err
 }
 
+func dismiss(ctx context.Context, tx *store.Tx, id string) (c Callback, err error) {
+	if _, err = tx.Exec(ctx, `UPDATE callbacks SET status = 'dismissed' WHERE id = $1 AND status = 'invalid'`, id); err != nil {
+		return c, err
+	}
+	err = tx.Get(ctx, &c, selectCallbacks+`WHERE id = $1`, id)
+	return c, err
+}
+
 // Prune deletes one batch of the callbacks received before a time that have
-// had their effect. Those behind a notice stay, and so do the invalid.
+// had their effect. Those behind a notice stay, and so do the invalid and the dismissed.
 func (s *Service) Prune(ctx context.Context, before time.Time) (more bool, err error) {
 	const batch = 1000
 	deleted, err := s.db.Exec(ctx, `
@@ -122,16 +147,24 @@ func (s *Service) count(ctx context.Context, status string) (n int, err error) {
 	return n, err
 }
 
-func addRefusal(ctx context.Context, tx *store.Tx, r Refusal) error {
-	_, err := tx.Exec(ctx, `
+// oldest returns when the oldest callback of a status was received, if there is one.
+func (s *Service) oldest(ctx context.Context, status string) (at *time.Time, err error) {
+	if err = s.db.Get(ctx, &at, `SELECT received_at `+oldestWithStatus, status, 1); errors.Is(err, store.ErrNotFound) {
+		err = nil
+	}
+	return at, err
+}
+
+func addRefusal(ctx context.Context, db *store.DB, r Refusal) error {
+	_, err := db.Exec(ctx, `
 		INSERT INTO callback_refusals (source, cause, count, last_at) VALUES ($1, $2, $3, $4)
-		ON CONFLICT (source, cause) DO UPDATE SET count = callback_refusals.count + $3, last_at = $4`,
+		ON CONFLICT (source, cause) DO UPDATE SET count = callback_refusals.count + $3, last_at = $4, dismissed = false`,
 		r.Source, r.Cause, r.Count, r.LastAt)
 	return err
 }
 
 func (s *Service) selectRefusals(ctx context.Context) (refusals []Refusal, err error) {
-	err = s.db.Select(ctx, &refusals, `SELECT source, cause, count, last_at FROM callback_refusals ORDER BY source, cause`)
+	err = s.db.Select(ctx, &refusals, `SELECT source, cause, count, last_at, dismissed FROM callback_refusals ORDER BY source, cause`)
 	return refusals, err
 }
 

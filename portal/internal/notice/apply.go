@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/internal/gditext"
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
@@ -12,7 +13,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
-// Callback is a documents.notified that is on disk.
+// Callback is a documents.notified that is on disk, with all its documents or some.
 type Callback struct {
 	ID         string
 	SHA256     string
@@ -29,9 +30,9 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, callbacks []Callback)
 	seen := make([]citizen.Seen, len(callbacks))
 	municipality := ""
 	for i, c := range callbacks {
-		seen[i] = citizen.Seen{GDIID: c.Citizen.ID, CountryID: c.Citizen.CountryID, FullName: c.Citizen.FullName}
+		seen[i] = citizen.Seen{GDIID: c.Citizen.ID, CountryID: c.Citizen.CountryID, FullName: gditext.Unescape(c.Citizen.FullName)}
 		if name := strings.TrimSpace(c.Municipality.Name); name != "" {
-			municipality = name
+			municipality = gditext.Unescape(name)
 		}
 	}
 	citizenIDs, err := s.citizens.Learn(ctx, tx, seen)
@@ -45,11 +46,11 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, callbacks []Callback)
 		rows    []store.Row
 	)
 	for i, c := range callbacks {
-		inCase := Case{ID: gateway.ID(c.Case.ID), Number: strings.TrimSpace(c.Case.Number), Reference: c.Case.Reference}
+		inCase := Case{ID: gateway.ID(c.Case.ID), Number: strings.TrimSpace(c.Case.Number), Reference: gditext.Unescape(c.Case.Reference)}
 		for _, d := range c.Documents {
 			n := Notice{
 				ID: store.NewID(c.ReceivedAt), CitizenID: citizenIDs[i], Case: inCase, AvailableAt: c.ReceivedAt,
-				Document: Document{ID: gateway.ID(d.ID), OfficialNumber: store.Null(strings.TrimSpace(store.Text(d.OfficialNumber))), Name: d.Name},
+				Document: Document{ID: gateway.ID(d.ID), OfficialNumber: store.Null(strings.TrimSpace(store.Text(d.OfficialNumber))), Name: gditext.Unescape(d.Name)},
 			}
 			notices, from, rows = append(notices, n), append(from, i), append(rows, n.row(c.ID))
 		}
