@@ -96,7 +96,7 @@ func TestTheConsoleExplainsWhatIsWrong(t *testing.T) {
 		w.inject(gditest.Fault{Status: 503, Text: "Faltan migraciones", Count: gditest.Unlimited})
 		w.api("GET", "/citizens/"+n.Citizen.ID+"/cases", "").want(503)
 		v.get("/admin").says(200, "El último pedido a GDI falló", "Faltan migraciones", w.report().LastGDIFailure.CorrelationID,
-			"La firma no coincide", "Hubo un corte", "2 h 30 min")
+			"La firma no coincide", "Hubo un corte largo", "2 h 30 min")
 	})
 }
 

@@ -77,6 +77,9 @@ func Open(ctx context.Context, cfg Config) (*Portal, error) {
 	if err = p.openStorage(ctx); err == nil {
 		err = p.wire()
 	}
+	if err == nil {
+		err = p.filings.FingerprintOldSends(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
@@ -147,6 +150,7 @@ func (p *Portal) wire() (err error) {
 		return err
 	}
 	p.jobs = jobs.New(db, log)
+	p.gateway.Watch(p.jobs)
 	p.ledger = ledger.New(db, cfg.URL+api.Prefix)
 	p.citizens = citizen.New(db, p.gateway, p.jobs)
 	p.notices = notice.New(db, p.ledger, p.citizens)
@@ -157,7 +161,7 @@ func (p *Portal) wire() (err error) {
 	})
 	p.intake = intake.New(db, p.jobs, log, intake.Config{
 		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,
-		Ledger: p.ledger, Gateway: p.gateway, Notices: p.notices, Filings: p.filings, Mailings: p.mailings,
+		SpoolDir: cfg.DataDir, Ledger: p.ledger, Gateway: p.gateway, Notices: p.notices, Filings: p.filings, Mailings: p.mailings,
 	})
 	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs})
 	p.downloads = download.New(db, log, download.Config{
@@ -172,7 +176,7 @@ func (p *Portal) wire() (err error) {
 	p.forms = once.New(db, p.jobs)
 	p.relay = relay.New(db, p.ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	p.status = &status.Reader{
-		Intake: p.intake, Gateway: p.gateway, Citizens: p.citizens, Filings: p.filings, PDFs: p.pdfs, Relay: p.relay, Ledger: p.ledger,
+		DB: db, Intake: p.intake, Gateway: p.gateway, Citizens: p.citizens, Filings: p.filings, PDFs: p.pdfs, Relay: p.relay, Ledger: p.ledger,
 	}
 	if err := p.wireAlerts(); err != nil {
 		return err

@@ -52,7 +52,8 @@ func TestDemoPageLeadsEverywhere(t *testing.T) {
 	page := get("/notificaciones")
 	contains(t, page, "Probá el portal")
 	post("/demo/ingresar", "")
-	contains(t, post(strings.TrimPrefix(at, url), ""), "Ana Ejemplo", "Pedido de planos actualizados")
+	post(strings.TrimPrefix(at, url), "")
+	contains(t, get("/notificaciones"), "Ana Ejemplo", "Pedido de planos actualizados")
 	contains(t, post("/demo/notificar", ""), "notificó un documento")
 	eventually(t, func() (bool, string) {
 		inbox := get("/notificaciones")

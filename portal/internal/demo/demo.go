@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 )
 
@@ -96,7 +97,7 @@ func send(ctx context.Context, method, url, token, body string) (http.Header, []
 	defer resp.Body.Close()
 	answer, err := io.ReadAll(resp.Body)
 	if err == nil && resp.StatusCode >= http.StatusBadRequest {
-		err = fmt.Errorf("%s %s was answered %s: %s", method, req.URL.Path, resp.Status, answer)
+		err = &fault.Error{Status: resp.StatusCode, Message: fmt.Sprintf("%s %s was answered %s: %s", method, req.URL.Path, resp.Status, answer)}
 	}
 	return resp.Header, answer, err
 }

@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"embed"
+	"encoding/json"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -78,7 +79,7 @@ func (d *Demo) Handler(portal http.Handler, log *slog.Logger, zone *time.Locatio
 			if err := a.do(v.R.Context()); err != nil {
 				return err
 			}
-			site.Redirect(v.W, Path+"?hecho="+a.Name)
+			site.Redirect(v.W, Path+"?"+url.Values{"hecho": {a.Name}, "next": {v.R.FormValue("next")}}.Encode())
 			return nil
 		}))
 	}
@@ -93,9 +94,9 @@ func (d *Demo) Handler(portal http.Handler, log *slog.Logger, zone *time.Locatio
 
 func (d *Demo) show(v *view.Visit) error {
 	data := struct {
-		Citizen, AdminToken, Done string
-		Actions                   []action
-	}{Citizen: citizen.FullName, AdminToken: AdminToken, Actions: d.actions()}
+		Citizen, AdminToken, Done, Next string
+		Actions                         []action
+	}{Citizen: citizen.FullName, AdminToken: AdminToken, Next: v.Query("next"), Actions: d.actions()}
 	for _, a := range data.Actions {
 		if a.Name == v.Query("hecho") {
 			data.Done = a.done
@@ -105,10 +106,16 @@ func (d *Demo) show(v *view.Visit) error {
 }
 
 // signIn does what the municipality's own login would: it asks the API for a
-// one-time link, and sends the browser there.
+// one-time link to the page that was wanted, and sends the browser there.
 func (d *Demo) signIn(v *view.Visit) error {
+	body, err := json.Marshal(struct {
+		Next string `json:"next,omitempty"`
+	}{v.R.FormValue("next")})
+	if err != nil {
+		return err
+	}
 	var reply struct{ URL string }
-	if err := d.call(v.R.Context(), http.MethodPost, citizenPath+"/sign-in-link", "{}", &reply); err != nil {
+	if err := d.call(v.R.Context(), http.MethodPost, citizenPath+"/sign-in-link", string(body), &reply); err != nil {
 		return err
 	}
 	link, err := url.Parse(reply.URL)

@@ -60,6 +60,7 @@ func (c statusCollector) Collect(out chan<- prometheus.Metric) {
 		s.gauge("last_gap_duration_seconds", "How long the latest gap in receiving lasted.", r.Gaps[0].To.Sub(r.Gaps[0].From).Seconds())
 	}
 	s.refusals(r.RefusedSignatures)
+	s.concerns(r.Concerns)
 }
 
 type sink chan<- prometheus.Metric
@@ -71,6 +72,20 @@ func (s sink) gauge(name, help string, value float64, label ...string) {
 		labels = prometheus.Labels{label[0]: label[1]}
 	}
 	s <- prometheus.MustNewConstMetric(prometheus.NewDesc(prefix+name, help, nil, labels), prometheus.GaugeValue, value)
+}
+
+// concerns sends a count for every kind, and a time for those that there are.
+func (s sink) concerns(found []status.Concern) {
+	counts := map[status.Code]int{}
+	for _, c := range found {
+		counts[c.Code] = c.Count
+		if c.Since != nil {
+			s.gauge("concern_since_timestamp_seconds", "When a concern began.", float64(c.Since.Unix()), "code", string(c.Code))
+		}
+	}
+	for _, kind := range status.Kinds() {
+		s.gauge("concern", "How many things a concern affects; 0 if there is none.", float64(counts[kind.Code]), "code", string(kind.Code))
+	}
 }
 
 // refusals sends zeros too: Prometheus sees no increase in a series that begins at 1.

@@ -41,7 +41,7 @@ func (f facts) render() ([]byte, error) {
 	s.heading("Persona destinataria")
 	s.field("Nombre", cmp.Or(printable(f.citizen.FullName), unknown))
 	if _, ok := citizen.CUIL(f.citizen.CountryID); ok {
-		s.field("CUIL", citizen.FormatCUIL(f.citizen.CountryID))
+		s.field(citizen.Label(f.citizen.CountryID), citizen.FormatCUIL(f.citizen.CountryID))
 	} else {
 		s.field("Identificación", cmp.Or(f.citizen.CountryID, f.citizen.GDIID, unknown))
 	}

@@ -1,6 +1,6 @@
 // Package status gathers how the portal stands, for the API, the console and
-// the metrics alike. All of it comes from the database, so any replica answers
-// for all.
+// the metrics alike. It alone decides what is a concern. All of it but
+// [CannotReceive] comes from the database, so any replica answers for all.
 package status
 
 import (
@@ -16,10 +16,15 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/store"
 )
+
+// queriesAtOnce leaves most of the connections to callbacks and people.
+const queriesAtOnce = 3
 
 // Reader is what a report is read from.
 type Reader struct {
+	DB       *store.DB
 	Intake   *intake.Service
 	Gateway  *gateway.Gateway
 	Citizens *citizen.Service
@@ -31,16 +36,19 @@ type Reader struct {
 
 // Report is how the portal stands.
 type Report struct {
-	Backlogs          Backlogs         `json:"backlogs"`
-	Budget            gateway.Budget   `json:"budget"`
-	LastGDIFailure    *gateway.Failure `json:"last_gdi_failure"`
-	Filings           filing.Counts    `json:"filings"`
-	Deliveries        relay.Backlog    `json:"deliveries"`
-	LastCallbackAt    *time.Time       `json:"last_callback_at"`
-	InvalidCallbacks  int              `json:"invalid_callbacks" doc:"Signed but not understood. Each may be a notice that nobody has been shown."`
-	RefusedSignatures []intake.Refusal `json:"refused_signatures" nullable:"false"`
-	Gaps              []intake.Gap     `json:"gaps" nullable:"false" doc:"The latest 50 times in which no callback could be received, newest first."`
-	LedgerHead        ledger.Head      `json:"ledger_head"`
+	Concerns           []Concern        `json:"concerns" nullable:"false" doc:"What a person should see to, the gravest first. Empty when all is well."`
+	Backlogs           Backlogs         `json:"backlogs"`
+	Budget             gateway.Budget   `json:"budget"`
+	LastGDIFailure     *gateway.Failure `json:"last_gdi_failure"`
+	LastPDFHostFailure *pdf.HostFailure `json:"last_pdf_host_failure"`
+	Filings            filing.Counts    `json:"filings"`
+	Deliveries         relay.Backlog    `json:"deliveries"`
+	LastCallbackAt     *time.Time       `json:"last_callback_at"`
+	LastWebhookTest    *intake.Sandbox  `json:"last_webhook_test" doc:"Null if the sandbox test has never been run."`
+	InvalidCallbacks   int              `json:"invalid_callbacks" doc:"Signed but not understood. Each may be a notice that nobody has been shown."`
+	RefusedSignatures  []intake.Refusal `json:"refused_signatures" nullable:"false"`
+	Gaps               []intake.Gap     `json:"gaps" nullable:"false" doc:"The latest 50 times in which no callback could be received, newest first."`
+	LedgerHead         ledger.Head      `json:"ledger_head"`
 }
 
 // Backlogs count the work that is waiting.
@@ -53,17 +61,26 @@ type Backlogs struct {
 // Read returns the report. Its cost follows the work waiting, not what is stored.
 func (r *Reader) Read(ctx context.Context) (report Report, err error) {
 	var receiving intake.Status
+	var found troubles
 	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(queriesAtOnce)
+	r.tallyTroubles(ctx, group, &found)
 	group.Go(func() (err error) { receiving, err = r.Intake.Status(ctx); return })
 	group.Go(func() (err error) { report.Budget, report.LastGDIFailure, err = r.Gateway.Status(ctx); return })
 	group.Go(func() (err error) { report.Backlogs.Citizens, err = r.Citizens.Backlog(ctx); return })
 	group.Go(func() (err error) { report.Backlogs.Archive, err = r.PDFs.Backlog(ctx); return })
+	group.Go(func() (err error) { report.LastPDFHostFailure, err = r.PDFs.HostFailure(ctx); return })
 	group.Go(func() (err error) { report.Filings, err = r.Filings.Counts(ctx); return })
 	group.Go(func() (err error) { report.Deliveries, err = r.Relay.Status(ctx); return })
 	group.Go(func() (err error) { report.LedgerHead, err = r.Ledger.Head(ctx); return })
 	err = group.Wait()
 	report.Backlogs.Callbacks, report.InvalidCallbacks, report.LastCallbackAt = receiving.Pending, receiving.Invalid, receiving.LastCallbackAt
+	report.LastWebhookTest = receiving.LastTest
 	report.RefusedSignatures = append([]intake.Refusal{}, receiving.Refusals...)
 	report.Gaps = append([]intake.Gap{}, receiving.Gaps...)
+	found.noteReceiving(receiving, r.DB.Now())
+	found.noteGDI(report.LastGDIFailure)
+	found.notePDFHost(report.LastPDFHostFailure)
+	report.Concerns = found.concerns()
 	return report, err
 }

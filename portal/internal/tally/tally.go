@@ -4,6 +4,7 @@ package tally
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"time"
 
@@ -12,18 +13,23 @@ import (
 
 // Tally is a count of things, with the oldest of them. The zero value is none.
 type Tally struct {
-	Count int `db:"count"`
+	Count int
 	// ID and Since are the oldest's. Either is zero where it is not known.
-	ID    string    `db:"id"`
-	Since time.Time `db:"since"`
+	ID    string
+	Since time.Time
 }
 
 // Of tallies the rows of a query that selects two columns, id and since. since
-// must be a column, never null: SQLite gives an expression no type.
-func Of(ctx context.Context, q store.Querier, query string, args ...any) (t Tally, err error) {
-	err = q.Get(ctx, &t, `SELECT count(*) OVER () AS count, id, since FROM (`+query+`) AS those ORDER BY since LIMIT 1`, args...)
+// must be a plain column: SQLite gives an expression no type.
+func Of(ctx context.Context, q store.Querier, query string, args ...any) (Tally, error) {
+	var oldest struct {
+		Count int          `db:"count"`
+		ID    string       `db:"id"`
+		Since sql.NullTime `db:"since"`
+	}
+	err := q.Get(ctx, &oldest, `SELECT count(*) OVER () AS count, id, since FROM (`+query+`) AS those ORDER BY since LIMIT 1`, args...)
 	if errors.Is(err, store.ErrNotFound) {
 		return Tally{}, nil
 	}
-	return t, err
+	return Tally{oldest.Count, oldest.ID, oldest.Since.Time.UTC()}, err
 }

@@ -80,7 +80,9 @@ func Routes(router chi.Router, cfg Config) error {
 		browser: cfg.Site.Cookie("portal_navegador", signInPath, auth.BrowserLife),
 	}
 	get := func(pattern string, h func(*view.Visit) error) { view.Get(router, pattern, s.private(h)) }
-	post := func(pattern string, h func(*view.Visit) error) { router.Post(pattern, s.private(h)) }
+	post := func(pattern string, h func(*view.Visit) error) {
+		router.Post(pattern, s.private(func(v *view.Visit) error { return v.Once(s.Forms, s.session.Read(v.R), h) }))
+	}
 
 	view.Get(router, signInPath, pages.Handle(func(v *view.Visit) error { return showSignIn(v, http.StatusOK, "") }))
 	router.Post(signInPath, pages.Handle(s.signIn))
@@ -88,9 +90,13 @@ func Routes(router chi.Router, cfg Config) error {
 
 	get(homePath, s.health)
 	post(homePath+"/prueba", s.sandbox)
+	post(homePath+"/firmas/descartar", s.dismissRefusals)
+	post(homePath+"/cortes/descartar", s.dismissGaps)
 	get(noticesPath, s.notices)
 	get(noticesPath+"/{citizen}/{id}/constancia", s.receipt)
 	get(callbacksPath, s.callbacks)
+	get(callbacksPath+"/{id}", s.callback)
+	post(callbacksPath+"/{id}/descartar", s.dismissCallback)
 	post(callbacksPath+"/{id}/reprocesar", s.replay)
 	get(filingsPath, s.filings)
 	get(filingsPath+"/{id}", s.filing)
@@ -150,8 +156,7 @@ func (s *server) signIn(v *view.Visit) error {
 	if !strings.HasPrefix(next, homePath) {
 		next = homePath
 	}
-	s.Site.Redirect(v.W, next)
-	return nil
+	return v.Continue(next)
 }
 
 func (s *server) signOut(v *view.Visit) error {

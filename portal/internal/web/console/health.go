@@ -1,20 +1,27 @@
 package console
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/status"
 	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
 )
 
 type health struct {
 	status.Report
-	// Concerns are what a person should see to, each with the page for it.
-	Concerns []view.Link
+	Shown   []shownConcern
+	Outcome outcome
+}
+
+// Concern returns the report's concern of one kind, or nil.
+func (h health) Concern(code status.Code) *status.Concern {
+	if i := slices.IndexFunc(h.Concerns, func(c status.Concern) bool { return c.Code == code }); i >= 0 {
+		return &h.Concerns[i]
+	}
+	return nil
 }
 
 func (s *server) health(v *view.Visit) error {
@@ -22,35 +29,19 @@ func (s *server) health(v *view.Visit) error {
 	if err != nil {
 		return err
 	}
-	return v.Show(view.Page{Template: "health", Title: "Estado", Data: health{report, concerns(report, s.Now())}})
+	data := health{Report: report, Outcome: outcomeOf(v)}
+	for _, c := range report.Concerns {
+		data.Shown = append(data.Shown, show(c, s.Now()))
+	}
+	return v.Show(view.Page{Template: "health", Title: "Estado", Data: data})
 }
 
-// recent is how long a gap or a refused signature stays among the concerns.
-const recent = 24 * time.Hour
-
-func concerns(r status.Report, now time.Time) (all []view.Link) {
-	count := func(n int, path, one, many string) {
-		if n == 1 {
-			all = append(all, view.Link{Path: path, Text: one})
-		} else if n > 1 {
-			all = append(all, view.Link{Path: path, Text: fmt.Sprint(n, " ", many)})
-		}
+func (s *server) dismissGaps(v *view.Visit) error {
+	until, err := time.Parse(time.RFC3339, v.R.PostFormValue("until"))
+	if err != nil {
+		return fault.InvalidField("until", "must be a time")
 	}
-	if r.LastGDIFailure != nil && r.LastGDIFailure.Ongoing {
-		all = append(all, view.Link{Path: homePath + "#falla", Text: "El último pedido a GDI falló"})
-	}
-	count(r.Filings.NeedsAttention, filingsPath, "1 trámite necesita una decisión", "trámites necesitan una decisión")
-	count(r.InvalidCallbacks, callbacksPath+"?estado=invalid", "1 callback no se pudo interpretar", "callbacks no se pudieron interpretar")
-	count(r.Deliveries.PausedEndpoints, endpointsPath, "1 destino está en pausa", "destinos están en pausa")
-	count(r.Deliveries.FailedDeliveries, endpointsPath, "1 entrega falló y hay que reenviarla", "entregas fallaron y hay que reenviarlas")
-	// Anyone can send an unsigned request; a signed one that is refused may be GDI's.
-	if slices.ContainsFunc(r.RefusedSignatures, func(r intake.Refusal) bool { return r.Cause != intake.CauseMissing && now.Sub(r.LastAt) < recent }) {
-		all = append(all, view.Link{Path: homePath + "#firmas", Text: "Se rechazaron firmas en las últimas 24 horas"})
-	}
-	if len(r.Gaps) > 0 && now.Sub(r.Gaps[0].To) < recent {
-		all = append(all, view.Link{Path: homePath + "#cortes", Text: "Hubo un corte en la recepción en las últimas 24 horas"})
-	}
-	return all
+	return s.done(v, homePath, "cortes", s.Intake.DismissGaps(v.R.Context(), until))
 }
 
 func (s *server) sandbox(v *view.Visit) error {

@@ -23,6 +23,7 @@ var words = template.FuncMap{
 	"failure":  wording(deliveryFailures),
 	"source":   wording(map[string]string{intake.GDI: "GDI", intake.Notificado: "Notificado"}),
 	"duration": duration,
+	"exactly":  func(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) },
 
 	"endpointState": endpointState,
 }
@@ -31,12 +32,21 @@ func wording(texts map[string]string) func(string) string {
 	return func(code string) string { return cmp.Or(texts[code], code) }
 }
 
-func duration(gap intake.Gap) string {
-	minutes := int(max(gap.To.Sub(gap.From).Round(time.Minute), time.Minute).Minutes())
-	if minutes < 60 {
+// duration rounds down, to what a person needs of a time that long.
+func duration(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch minutes := d % time.Hour / time.Minute; {
+	case d < time.Minute:
+		return fmt.Sprintf("%d s", max(d, 0)/time.Second)
+	case d < time.Hour:
 		return fmt.Sprintf("%d min", minutes)
+	case d >= 2*day:
+		return fmt.Sprintf("%d días", d/day)
+	case minutes == 0:
+		return fmt.Sprintf("%d h", d/time.Hour)
+	default:
+		return fmt.Sprintf("%d h %d min", d/time.Hour, minutes)
 	}
-	return fmt.Sprintf("%d h %d min", minutes/60, minutes%60)
 }
 
 func endpointState(e relay.Endpoint) view.Badge {
@@ -64,11 +74,12 @@ var states = map[string]view.Badge{
 	filing.Unknown:        {Text: "Sin respuesta", Tone: view.Warn},
 	filing.CaseOpening:    {Text: "Por abrir", Tone: view.Busy},
 	filing.CaseWaiting:    {Text: "Por proponer", Tone: view.Busy},
-	filing.CaseProposed:   {Text: "Propuesto", Tone: view.Good},
+	filing.CaseProposed:   {Text: "Propuesto", Tone: view.Busy},
 	intake.Applied:        {Text: "Aplicado", Tone: view.Good},
 	intake.Duplicate:      {Text: "Duplicado"},
 	intake.Ignored:        {Text: "Ignorado"},
 	intake.Invalid:        {Text: "Inválido", Tone: view.Bad},
+	intake.Dismissed:      {Text: "Descartado"},
 	relay.Delivered:       {Text: "Entregada", Tone: view.Good},
 	"none":                {Text: "Sin aviso"},
 	"sent":                {Text: "Enviado", Tone: view.Good},
@@ -90,6 +101,8 @@ var problems = map[string]string{
 	filing.TooOld:                 "Pasó casi un día, y ya no es seguro enviarlo sin que alguien lo decida.",
 	filing.RefusedAfterUnanswered: "GDI lo rechazó, pero un envío anterior quedó sin respuesta y puede haberse firmado. Buscalo en GDI antes de reenviarlo.",
 	filing.KeyConflict:            "GDI ya recibió otro contenido con la misma clave. Buscalo en GDI antes de reenviarlo.",
+	filing.APIKeyChanged:          "Un envío quedó sin respuesta y después cambió la clave de API: puede haberse firmado. Buscalo en GDI antes de reenviarlo.",
+	filing.SignedAfterAbandon:     "GDI lo firmó después de que se abandonara, y no está en ningún expediente. Decidí si va a uno.",
 	filing.CaseRefused:            "El documento está firmado, pero GDI no aceptó abrir el expediente o sumarlo a él.",
 	filing.CaseUncertain:          "El documento está firmado, pero no se sabe si GDI abrió el expediente. Buscalo en GDI antes de abrir otro.",
 	filing.CaseOverdue:            "El documento está firmado, pero pasó casi un día sin poder sumarlo al expediente.",
@@ -99,6 +112,8 @@ var actions = map[string]string{
 	filing.Resubmit:  "Reenviar a la firma",
 	filing.AdoptCase: "Usar un expediente existente",
 	filing.OpenCase:  "Abrir un expediente nuevo",
+	filing.Propose:   "Proponerlo de nuevo al expediente",
+	filing.Dismiss:   "Descartar el aviso de doble firma",
 	filing.Abandon:   "Abandonar",
 }
 
@@ -113,6 +128,7 @@ var findings = map[string]string{
 	intake.SandboxWrongSecret: "El portal rechazó la firma. Poné en GDI_WEBHOOK_SECRET el secreto de BackOffice y reiniciá. Revisá también que ningún proxy cambie el cuerpo ni pida una contraseña.",
 	intake.SandboxRedirected:  "La URL responde con una redirección, y GDI no las sigue. Cargá en BackOffice la URL final.",
 	intake.SandboxCannotStore: "El portal no puede escribir en su base de datos, o el proxy no llega al portal.",
+	intake.SandboxOtherServer: "Alguien aceptó el callback de prueba, pero no fue este portal: las notificaciones que GDI envía a esa URL se pierden. Revisá la URL en BackOffice y que el proxy la derive a este portal.",
 	intake.SandboxOtherAnswer: "En esa URL respondió algo que no es el portal. Revisá que el proxy la derive al portal.",
 }
 
@@ -144,6 +160,9 @@ var fieldAdvice = map[string]string{
 
 var confirmations = map[string]string{
 	"reprocesado": "El callback volvió a la cola. Actualizá la página para ver cómo quedó.",
+	"descartado":  "El callback quedó descartado. Se conserva, y podés reprocesarlo.",
+	"firmas":      "El aviso quedó descartado. Vuelve a aparecer si se rechaza otra firma.",
+	"cortes":      "Los cortes quedaron marcados como revisados.",
 	"resuelto":    "La decisión quedó registrada.",
 	"guardado":    "Los cambios quedaron guardados.",
 	"reanudado":   "El destino está activo y se le está enviando lo que faltaba.",

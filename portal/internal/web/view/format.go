@@ -21,14 +21,15 @@ func (s *Site) funcs() template.FuncMap {
 		return fmt.Sprintf("%d de %s de %d", day, months[month-1], year)
 	}
 	return template.FuncMap{
-		"href":  s.Href,
-		"date":  date,
-		"when":  func(t time.Time) string { return date(t) + t.In(s.zone).Format(", 15:04\u00a0h") },
-		"stamp": func(t time.Time) string { return t.In(s.zone).Format("02/01/2006 15:04:05") },
-		"zone":  s.zoneName,
-		"cuil":  citizen.FormatCUIL,
-		"nonce": rand.Text,
-		"trim":  strings.TrimSpace,
+		"href":     s.Href,
+		"date":     date,
+		"when":     func(t time.Time) string { return date(t) + t.In(s.zone).Format(", 15:04\u00a0h") },
+		"stamp":    func(t time.Time) string { return t.In(s.zone).Format("02/01/2006 15:04:05") },
+		"zone":     s.zoneName,
+		"cuil":     citizen.FormatCUIL,
+		"labelled": citizen.Labelled,
+		"nonce":    rand.Text,
+		"trim":     strings.TrimSpace,
 		// segment keeps an ID that GDI chose within one part of a path.
 		"segment": url.PathEscape,
 	}
