@@ -11,6 +11,7 @@ INSERT INTO intake_last_test VALUES (NULL);
 
 -- GDI's text used to be stored HTML-escaped, as it came. This decodes it as
 -- gditext.Unescape does: &amp; goes last, so that nothing is decoded twice.
+-- What replaces &nbsp; is a no-break space.
 UPDATE notices SET case_reference = replace(replace(replace(replace(replace(replace(replace(case_reference,
     '&lt;', '<'), '&gt;', '>'), '&nbsp;', ' '), '&quot;', '"'), '&#39;', ''''), '&#x27;', ''''), '&amp;', '&'),
   document_name = replace(replace(replace(replace(replace(replace(replace(document_name,
