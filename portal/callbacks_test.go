@@ -43,6 +43,7 @@ func TestReadinessFailsForAsLongAsNewCallbacksAreRefused(t *testing.T) {
 		allow := w.refuseInserts("callbacks", "true")
 		equal(t, "ready before any callback", w.readiness(), 503)
 		w.callback(notified(inesID, inesCUIL, "", "a")).want(503)
+		contains(t, "the status", string(w.api("GET", "/admin/status", "").want(200).Body), "cannot_receive")
 		for range 3 {
 			_, err := w.jobs.Settle(t.Context())
 			equal(t, "the heartbeat failed", err != nil, true)

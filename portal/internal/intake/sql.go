@@ -183,6 +183,6 @@ func insertGap(ctx context.Context, tx *store.Tx, g Gap) error {
 }
 
 func (s *Service) selectGaps(ctx context.Context) (gaps []Gap, err error) {
-	err = s.db.Select(ctx, &gaps, `SELECT began_at, ended_at FROM intake_gaps ORDER BY began_at DESC LIMIT 50`)
+	err = s.db.Select(ctx, &gaps, `SELECT began_at, ended_at, dismissed_at FROM intake_gaps ORDER BY began_at DESC LIMIT 50`)
 	return gaps, err
 }
