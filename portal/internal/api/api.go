@@ -96,6 +96,7 @@ func (s *Services) Handler() http.Handler {
 	if s.AdminToken != "" {
 		admin := s.group(root, "/admin", "admin", s.AdminToken)
 		s.adminRoutes(admin.under("Admin"))
+		s.callbackRoutes(admin.under("Admin"))
 		s.endpointRoutes(admin.under("Endpoints"))
 	}
 	return router
