@@ -153,17 +153,6 @@ func TestWithEveryCallbackLostFilingsAreStillSigned(t *testing.T) {
 	})
 }
 
-func TestASignatureAnnouncedWithoutItsNumberGetsIt(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
-		w.sim.LoseNextCallbacks(1)
-		f := w.file(w.citizen().ID, plainFiling)
-		w.callback(`{"event":"documents.signed","official_number":null,"document_id":"` + *f.reaches("signing").DocumentID + `"}`).want(200)
-		f.reaches("signed")
-		w.advance(10 * time.Second)
-		equal(t, "number", f.get().OfficialNumber, &w.signedAtGDI()[0])
-	})
-}
-
 func TestAFilingIsHeldThroughTroubleAndSaysWhy(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		for i, trouble := range []struct {

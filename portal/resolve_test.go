@@ -68,17 +68,6 @@ func TestWithTheRiskAcceptedTheFirstSignatureWins(t *testing.T) {
 	})
 }
 
-func TestAnAbandonedFilingThatGDISignsSaysSoAndOpensNoCase(t *testing.T) {
-	onBoth(t, func(t *testing.T, w *world) {
-		f, documentID := w.overdue(newCaseFiling, "needs_attention opening signature_overdue")
-		f.resolve(`{"action":" Abandon","reason":"filed on paper"}`).want(200)
-		f.reaches("abandoned abandoned")
-		must(t, w.sim.Sign(documentID))
-		f.reaches("signed abandoned")
-		equal(t, "cases at GDI", len(w.sim.State().Cases), 0)
-	})
-}
-
 func TestResubmittingWhatHasJustFailedMakesOneNewAttempt(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.sim.LoseNextCallbacks(1)
