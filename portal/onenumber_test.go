@@ -186,7 +186,7 @@ func TestAFilersRegistrationGoesAheadOfABulkLoad(t *testing.T) {
 			for check := range 10 {
 				if cuil, ok := citizen.CUIL(fmt.Sprintf("20%d%d", dni, check)); ok {
 					cuils = append(cuils, cuil)
-					w.api("PUT", "/citizens/"+cuil, `{"full_name":"Persona de Prueba","estado":"validado"}`).want(202)
+					w.api("PUT", "/citizens/"+cuil, `{"full_name":"Persona de Prueba","estado":"validado"}`).want(200)
 				}
 			}
 		}
