@@ -148,7 +148,7 @@ func TestTheAttemptAfterAFailedSignatureWaits(t *testing.T) {
 		w.sim.FailNextSignatures(1, "")
 		f := w.file(w.citizen().ID, plainFiling)
 		w.settle()
-		w.advance(9 * time.Second)
+		w.advance(4 * time.Second)
 		equal(t, "attempts", attemptStatuses(f.get()), []string{"failed", "pending"})
 		w.advance(time.Second)
 		equal(t, "attempts", attemptStatuses(f.get()), []string{"failed", "signed"})

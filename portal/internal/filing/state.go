@@ -17,7 +17,7 @@ const patience = 23 * time.Hour
 
 // resubmitWait lets the fault that failed a signature pass. Each further
 // re-submission waits that much longer.
-const resubmitWait = 10 * time.Second
+const resubmitWait = 5 * time.Second
 
 // How a filing stands, taking its case into account.
 const (
