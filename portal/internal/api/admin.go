@@ -33,6 +33,7 @@ func (s *Services) adminRoutes(admin group) {
 		func(ctx context.Context, _ *struct{}) (status.Report, error) { return s.Status.Read(ctx) })
 	route(admin, "test-gdi-webhook", "POST /gdi/webhook-test", "Have GDI send its sandbox callback, and explain the result",
 		func(ctx context.Context, _ *struct{}) (intake.Sandbox, error) { return s.Intake.Sandbox(ctx) })
+	s.gapRoutes(admin)
 
 	route(admin, "list-callbacks", "GET /callbacks", "List the callbacks received",
 		func(ctx context.Context, in *statusPage) (page.List[intake.Callback], error) {
