@@ -22,7 +22,7 @@ func TestTheInboxPagesAndTellsLocalTime(t *testing.T) {
 			page := v.get(next[0]).says(200, "Tenés 45 notificaciones nuevas", "31 de diciembre", "23:05")
 			equal(t, "Cache-Control", page.Header.Get("Cache-Control"), "no-store")
 			contains(t, "policy", page.Header.Get("Content-Security-Policy"), "default-src 'none'", "form-action 'self'", "frame-ancestors 'none'")
-			shown, next = append(shown, page.find(`href="/notificaciones/([^"]+)"`)...), page.find(`rel="next" href="([^"]+)"`)
+			shown, next = append(shown, page.find(`href="/notificaciones/([^"?]+)`)...), page.find(`rel="next" href="([^"]+)"`)
 		}
 		for _, n := range w.inbox(c.ID) {
 			want = append(want, n.ID)
@@ -62,7 +62,7 @@ func TestOnlyAClickOpensAndOnlyTheButtonAcknowledges(t *testing.T) {
 		v, page := w.signedIn(n.Citizen.ID), "/notificaciones/"+w.inbox(n.Citizen.ID)[0].ID
 		link := decode[download.Link](w.api("POST", api+"/pdf-link", "").want(200)).URL
 		for _, pdf := range []string{page + "/pdf", link} {
-			v.send("HEAD", pdf, "").want(302)
+			v.send("HEAD", pdf, "").want(200)
 			v.send("GET", pdf, "", "Sec-Purpose", "prefetch;prerender").want(503)
 		}
 		lacks(t, "the page", string(v.get(page).want(200).Body), "X-Amz")
@@ -73,7 +73,7 @@ func TestOnlyAClickOpensAndOnlyTheButtonAcknowledges(t *testing.T) {
 		}
 		equal(t, "unread", w.unread(n.Citizen.ID), 1)
 
-		w.wantPDF(w.request("GET", link, ""), 302, n.Documents[0].ID)
+		w.wantPDF(w.request("GET", link, ""), 200, n.Documents[0].ID)
 		v.get("/").says(200, "No tenés notificaciones nuevas", "Abierta")
 		v.post(page+"/acuse", "").says(200, "Acusaste recibo")
 		v.post(page+"/acuse", "").says(200, "Acusaste recibo")

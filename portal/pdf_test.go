@@ -81,7 +81,7 @@ func TestOnlyTheCitizensOwnSuccessfulRequestOpensANotice(t *testing.T) {
 		w.api("GET", path+"/pdf?viewer=stuff", "").want(422)
 		w.api("POST", path+"/pdf-link", `{"viewer":"staff"}`).want(422)
 		staff := decode[download.Link](w.api("POST", path+"/pdf-link?viewer=staff", "").want(200))
-		w.request("GET", staff.URL, "").want(302)
+		w.request("GET", staff.URL, "").want(200)
 		equal(t, "opened_at", get[notice.Notice](w, path).OpenedAt, nil)
 
 		opened := w.now()
@@ -106,7 +106,7 @@ func TestThePortalsOwnLinkIsGoodForOnePDFAndThreeMinutes(t *testing.T) {
 			w.api("POST", "/citizens/"+w.citizen().ID+path+"/pdf-link", "").want(404)
 			link := decode[download.Link](w.api("POST", citizen+path+"/pdf-link", "").want(200))
 			w.advance(179 * time.Second)
-			w.wantPDF(w.request("GET", link.URL, ""), 302, documentID)
+			w.wantPDF(w.request("GET", link.URL, ""), 200, documentID)
 			w.request("GET", strings.Replace(link.URL, "/pdf/e", "/pdf/f", 1), "").want(404)
 			w.advance(2 * time.Second)
 			w.request("GET", link.URL, "").want(410)

@@ -13,7 +13,15 @@ import (
 
 type inbox struct {
 	page.List[notice.Notice]
-	Unread int `json:"unread" doc:"How many of all the citizen's are neither opened nor acknowledged."`
+	Unread int `json:"unread" doc:"How many of all the citizen's are neither opened, acknowledged nor withheld."`
+}
+
+type inboxQuery struct {
+	CitizenPath
+	page.Request
+	Text   string `query:"q" doc:"Words of the document's name, the case's reference or either's number, in any order, case or accents."`
+	Unread bool   `query:"unread" doc:"Only those that unread counts."`
+	CaseID string `query:"case_id"`
 }
 
 type noticeQuery struct {
@@ -26,10 +34,10 @@ type noticeQuery struct {
 
 func (s *Services) noticeRoutes(api group) {
 	route(api, "list-citizen-notifications", "GET /citizens/{c}/notifications", "List a citizen's notices",
-		func(ctx context.Context, in *citizenPage) (list inbox, err error) {
+		func(ctx context.Context, in *inboxQuery) (list inbox, err error) {
 			c, err := s.Citizens.Find(ctx, in.C)
 			if err == nil {
-				list.List, list.Unread, err = s.Notices.Inbox(ctx, c, in.Request)
+				list.List, list.Unread, err = s.Notices.Search(ctx, c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
 			}
 			return list, err
 		})

@@ -81,14 +81,14 @@ func pdfRoute[I any](s *Services, api group, name, path, what string, target fun
 				if err != nil {
 					return nil, err
 				}
-				p, err := s.Downloads.Open(ctx, t, method)
+				p, err := s.Downloads.Locate(ctx, t, method)
 				return stream(p), err
 			}, func(op *huma.Operation) {
 				op.Hidden = method == http.MethodHead
 				op.Responses = map[string]*huma.Response{
 					"200": pdfResponse("The archived copy, when GDI cannot give a link promptly."),
 					"302": {Description: "To a fresh link from GDI. Follow it without the token; never store it."},
-					"404": {Description: "Missing, someone else's, or no longer shared with the citizen."},
+					"404": {Description: "Missing, someone else's, no longer shared with the citizen, or the citizen is blocked."},
 					"503": {Description: "Neither a link nor a copy can be had; obey Retry-After."},
 				}
 			})

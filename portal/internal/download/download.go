@@ -1,11 +1,12 @@
 // Package download turns a citizen's request for a PDF, by any of its routes,
-// into the PDF, and records that a notice was opened.
+// into the PDF, and records that a notice was opened or is withheld.
 package download
 
 import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"time"
@@ -19,7 +20,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// timeLimit keeps every answer within ten seconds.
+// timeLimit keeps the wait for GDI and its PDF host within ten seconds.
 const timeLimit = 9500 * time.Millisecond
 
 // Config is what the service works with.
@@ -43,8 +44,9 @@ type Service struct {
 	key [sha256.Size]byte
 }
 
-// New returns the service.
+// New returns the service, and has notices follow what GDI says of their documents.
 func New(db *store.DB, log *slog.Logger, cfg Config) *Service {
+	cfg.PDFs.Watch(cfg.Notices.Revise)
 	return &Service{db: db, log: log, cfg: cfg, key: sha256.Sum256([]byte("pdf-link\n" + cfg.Secret))}
 }
 
@@ -60,24 +62,55 @@ type Target struct {
 	Staff bool `json:"s,omitempty"`
 }
 
-// Open returns what answers a GET or a HEAD for the target, which must then be
-// served. What is not the citizen's is fault.ErrNotFound, and what cannot be had
-// now a 503 fault.
-func (s *Service) Open(ctx context.Context, t Target, method string) (pdf.PDF, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+// Locate returns what answers a GET or a HEAD for the target, which must then be
+// served: a redirect to GDI's link if there is one. Its errors are those of
+// [pdf.Service.Locate], and what is not the citizen's is fault.ErrNotFound.
+func (s *Service) Locate(ctx context.Context, t Target, method string) (pdf.PDF, error) {
+	return s.open(ctx, t, method, s.cfg.PDFs.Locate)
+}
+
+// Fetch is Locate for a browser, which always gets the PDF's bytes: it could
+// make nothing of a link that has expired or whose host is down.
+func (s *Service) Fetch(ctx context.Context, t Target, method string) (pdf.PDF, error) {
+	return s.open(ctx, t, method, s.cfg.PDFs.Fetch)
+}
+
+func (s *Service) open(ctx context.Context, t Target, method string, get func(context.Context, pdf.Ref) (pdf.PDF, error)) (pdf.PDF, error) {
+	asking, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	ref, n, err := s.resolve(ctx, t)
+	ref, n, err := s.resolve(asking, t)
 	if err != nil {
-		return pdf.PDF{}, err
+		return nil, err
 	}
-	p, err := s.cfg.PDFs.Get(ctx, ref)
-	if err == nil && n != nil && !t.Staff && method != http.MethodHead {
-		// An opening is a hint, and not worth refusing the PDF over.
-		if err := s.cfg.Notices.MarkOpened(ctx, *n); err != nil {
-			s.log.ErrorContext(ctx, "could not record that a notice was opened", "notification_id", n.ID, "error", err)
-		}
+	p, err := get(asking, ref)
+	if err != nil || n == nil || t.Staff || method == http.MethodHead {
+		return p, err
 	}
-	return p, err
+	// A legal date can rest on the opening, so nothing is sent unless it is on record.
+	if err := s.cfg.Notices.MarkOpened(ctx, *n); err != nil {
+		p.Close()
+		return nil, fmt.Errorf("record that notice %s was opened: %w", n.ID, err)
+	}
+	return p, nil
+}
+
+// Recheck is a background pass that asks GDI about one withheld notice whose
+// turn has come, since no callback tells that a document is shared again.
+func (s *Service) Recheck(ctx context.Context) (more bool, err error) {
+	n, err := s.cfg.Notices.ClaimRecheck(ctx)
+	if errors.Is(err, fault.ErrNotFound) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	err = s.cfg.PDFs.Recheck(ctx, refOf(n))
+	if gateway.Denied(err) {
+		return true, s.cfg.Notices.PostponeRecheck(ctx, n)
+	}
+	if err != nil {
+		s.log.DebugContext(ctx, "could not ask about a withheld notice; it will be tried again", "notification_id", n.ID, "error", err)
+	}
+	return err == nil, nil
 }
 
 // resolve works out what to ask GDI for, and the notice, if any, that it is the document of.
@@ -112,12 +145,16 @@ func (s *Service) resolve(ctx context.Context, t Target) (ref pdf.Ref, n *notice
 	} else if err != nil {
 		return ref, nil, err
 	}
-	ref = pdf.Ref{
-		CitizenID: found.CitizenID, GDICitizen: *found.Citizen.ID,
-		CaseID: found.Case.ID, DocumentID: found.Document.ID, GrantedAt: found.AvailableAt,
+	return refOf(found), &found, nil
+}
+
+func refOf(n notice.Notice) pdf.Ref {
+	ref := pdf.Ref{
+		CitizenID: n.CitizenID, GDICitizen: *n.Citizen.ID,
+		CaseID: n.Case.ID, DocumentID: n.Document.ID, GrantedAt: n.AvailableAt, Refusal: n.Refusal,
 	}
-	if found.Document.OfficialNumber != nil {
-		ref.OfficialNumber = *found.Document.OfficialNumber
+	if n.Document.OfficialNumber != nil {
+		ref.OfficialNumber = *n.Document.OfficialNumber
 	}
-	return ref, &found, nil
+	return ref
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
 )
 
 // LinkPath is where links point, followed by their token.
@@ -45,8 +46,9 @@ func (s *Service) Link(ctx context.Context, t Target) (Link, error) {
 		return Link{}, err
 	}
 	if ref.GrantedAt.IsZero() {
-		p, err := s.cfg.PDFs.Get(asking, ref)
-		if p.Close(); errors.Is(err, fault.ErrNotFound) {
+		if p, err := s.cfg.PDFs.Locate(asking, ref); err == nil {
+			p.Close()
+		} else if errors.Is(err, fault.ErrNotFound) || errors.Is(err, pdf.ErrBlocked) {
 			return Link{}, err
 		}
 	}

@@ -17,14 +17,13 @@ func (g *Gateway) CreateDocument(ctx context.Context, who Caller, key string, bo
 
 // Document returns the state of a document that the citizen filed.
 func (g *Gateway) Document(ctx context.Context, who Caller, documentID string) (gdiclient.Document, error) {
-	return read(ctx, g, who, func() (gdiclient.Document, error) { return g.client.Document(ctx, who.Citizen, documentID) })
-}
-
-// CaseDocumentURL returns a fresh link to a document in one of the citizen's cases.
-func (g *Gateway) CaseDocumentURL(ctx context.Context, who Caller, caseID, documentID string) (gdiclient.DocumentURL, error) {
-	return read(ctx, g, who, func() (gdiclient.DocumentURL, error) {
-		return g.client.CaseDocumentURL(ctx, who.Citizen, caseID, documentID)
-	})
+	answer := Answer{Citizen: who.Citizen, AskedAt: g.db.Now()}
+	document, err := read(ctx, g, who, func() (gdiclient.Document, error) { return g.client.Document(ctx, who.Citizen, documentID) })
+	if err != nil {
+		answer.Revise = byDocument("", documentID, err)
+		g.tell(ctx, answer, err)
+	}
+	return document, err
 }
 
 // TestWebhook has GDI send its sandbox callback.

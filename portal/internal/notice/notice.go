@@ -20,11 +20,16 @@ type Service struct {
 	db       *store.DB
 	ledger   *ledger.Ledger
 	citizens *citizen.Service
+	listing  chan struct{} // a token for each List under way
 }
+
+// maxListing is how many Lists run at a time. A filter that few notices pass can
+// read the whole table, and must leave connections and cores for callbacks.
+const maxListing = 2
 
 // New returns the service.
 func New(db *store.DB, ledger *ledger.Ledger, citizens *citizen.Service) *Service {
-	return &Service{db: db, ledger: ledger, citizens: citizens}
+	return &Service{db: db, ledger: ledger, citizens: citizens, listing: make(chan struct{}, maxListing)}
 }
 
 // Notice is one document notified to one citizen.
@@ -36,9 +41,12 @@ type Notice struct {
 	Case           Case             `db:"case" json:"case"`
 	Document       Document         `db:"document" json:"document"`
 	AvailableAt    time.Time        `db:"available_at" json:"available_at" doc:"When GDI's callback was first stored. It is not the legal date of notification."`
-	OpenedAt       *time.Time       `db:"opened_at" json:"opened_at" doc:"The citizen's first request for the PDF: a hint, not proof of reading."`
+	OpenedAt       *time.Time       `db:"opened_at" json:"opened_at" doc:"When the citizen was first given the PDF, or the API's link to it. It is not proof of reading."`
 	AcknowledgedAt *time.Time       `db:"acknowledged_at" json:"acknowledged_at"`
-	AlertStatus    string           `db:"alert_status" json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
+	WithheldAt     *time.Time       `db:"withheld_at" json:"withheld_at" doc:"When the portal learnt that GDI no longer gives the document to the citizen; null once it does again."`
+	// Refusal is why it is withheld.
+	Refusal     gateway.Refusal `db:"refusal" json:"-"`
+	AlertStatus string          `db:"alert_status" json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
 }
 
 // Case is the case (expediente) that a notice belongs to.
@@ -55,8 +63,11 @@ type Document struct {
 	Name           string  `db:"name" json:"name"`
 }
 
-// Unread reports whether the citizen has neither opened nor acknowledged it.
-func (n Notice) Unread() bool { return n.OpenedAt == nil && n.AcknowledgedAt == nil }
+// Unread reports whether the citizen has neither opened nor acknowledged it,
+// and can still open it.
+func (n Notice) Unread() bool {
+	return n.OpenedAt == nil && n.AcknowledgedAt == nil && n.WithheldAt == nil
+}
 
 // Filter narrows the municipality's list. Zero fields let everything through.
 type Filter struct {
@@ -68,15 +79,17 @@ type Filter struct {
 
 // Inbox returns a page of a citizen's notices, and how many of them all are unread.
 func (s *Service) Inbox(ctx context.Context, c citizen.Citizen, p page.Request) (list page.List[Notice], unread int, err error) {
-	if list, err = s.page(ctx, p, ownedBy(c)); err != nil {
-		return list, 0, err
-	}
-	unread, err = s.countUnread(ctx, c)
-	return list, unread, err
+	return s.Search(ctx, c, Query{}, p)
 }
 
 // List returns a page of the whole municipality's notices.
 func (s *Service) List(ctx context.Context, f Filter, p page.Request) (page.List[Notice], error) {
+	select {
+	case s.listing <- struct{}{}:
+		defer func() { <-s.listing }()
+	case <-ctx.Done():
+		return page.List[Notice]{}, ctx.Err()
+	}
 	return s.page(ctx, p, matching(f))
 }
 

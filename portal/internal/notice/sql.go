@@ -32,6 +32,11 @@ func (w where) and(condition string, arg any) where {
 	return where{w.sql + " AND " + strings.Replace(condition, "?", "$"+strconv.Itoa(len(args)), 1), args}
 }
 
+// also adds a condition that takes no argument.
+func (w where) also(condition string) where { return where{w.sql + " AND " + condition, w.args} }
+
+const isUnread = `opened_at IS NULL AND acknowledged_at IS NULL AND withheld_at IS NULL`
+
 func ownedBy(c citizen.Citizen) where { return where{}.and("citizen_id IN (?)", c.IDs) }
 
 func matching(f Filter) (w where) {
@@ -42,8 +47,11 @@ func matching(f Filter) (w where) {
 			w = w.and("id >= ?", store.NewID(f.Since)[:len("xxxxxxxx-xxxx")])
 		}
 	}
-	if f.Opened != nil {
-		w = w.and("(opened_at IS NOT NULL) = ?", *f.Opened)
+	// Spelt out, since a database uses a partial index only if it sees the index's condition.
+	if f.Opened != nil && *f.Opened {
+		w = w.also("opened_at IS NOT NULL")
+	} else if f.Opened != nil {
+		w = w.also("opened_at IS NULL")
 	}
 	// GDI's numbers are in capitals; people do not always type them so.
 	if number := strings.TrimSpace(f.CaseNumber); number != "" {
@@ -58,7 +66,7 @@ func matching(f Filter) (w where) {
 func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error) {
 	var notices []Notice
 	err := s.db.Select(ctx, &notices, `
-		SELECT id, citizen_id, available_at, opened_at, acknowledged_at, alert_status,
+		SELECT id, citizen_id, available_at, opened_at, acknowledged_at, withheld_at, refusal, alert_status,
 		       case_id AS "case.id", case_number AS "case.number", case_reference AS "case.reference",
 		       document_id AS "document.id", official_number AS "document.official_number", document_name AS "document.name"
 		FROM notices WHERE true`+w.sql+` ORDER BY id DESC LIMIT `+strconv.Itoa(limit), w.args...)
@@ -77,8 +85,7 @@ func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error
 }
 
 func (s *Service) countUnread(ctx context.Context, c citizen.Citizen) (n int, err error) {
-	err = s.db.Get(ctx, &n, `
-		SELECT count(*) FROM notices WHERE citizen_id IN ($1) AND opened_at IS NULL AND acknowledged_at IS NULL`, c.IDs)
+	err = s.db.Get(ctx, &n, `SELECT count(*) FROM notices WHERE citizen_id IN ($1) AND `+isUnread, c.IDs)
 	return n, err
 }
 

@@ -47,15 +47,28 @@ func Read[T any](r Request, id func(T) string, query func(before string, limit i
 }
 
 // Cut returns the requested page of a list that is at hand whole, in any order.
+// Items may leave such a list between two pages, so its cursor names those on
+// both sides of the cut. If both are gone it starts over, and so skips nothing.
 func Cut[T any](r Request, items []T, id func(T) string) (List[T], error) {
 	if cursor := strings.TrimSpace(r.Cursor); cursor != "" {
-		i := slices.IndexFunc(items, func(item T) bool { return id(item) == cursor })
-		if i < 0 {
+		index := func(wanted string) int {
+			return slices.IndexFunc(items, func(item T) bool { return id(item) == wanted })
+		}
+		last, next, both := strings.Cut(cursor, "~")
+		switch i := index(last); {
+		case i >= 0:
+			items = items[i+1:]
+		case both:
+			items = items[max(0, index(next)):]
+		default:
 			return List[T]{}, errCursor
 		}
-		items = items[i+1:]
 	}
-	return first(r, items, id), nil
+	list := first(r, items, id)
+	if list.NextCursor != nil {
+		*list.NextCursor += "~" + id(items[r.limit()])
+	}
+	return list, nil
 }
 
 func (r Request) limit() int {

@@ -18,7 +18,8 @@ const (
 	lease = 2 * time.Minute
 )
 
-// clicked is a link that a citizen's request obtained, which makes the copy free.
+// clicked is a link that a citizen's request obtained, which makes it free to
+// copy the PDF, or to replace a copy that turns out to be damaged.
 type clicked struct {
 	ref  Ref
 	link link
@@ -56,7 +57,7 @@ func (s *Service) archiveNext(ctx context.Context) (more bool, err error) {
 	select {
 	case c := <-s.clicked:
 		if !s.copied(ctx, c.ref, c.link) {
-			return true, nil
+			return true, s.retrySoon(ctx, c.ref)
 		}
 		return true, s.schedule(ctx, c.ref, nil, 0)
 	default:
@@ -68,7 +69,7 @@ func (s *Service) archiveNext(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	ref := Ref{CitizenID: d.CitizenID, CaseID: d.CaseID, DocumentID: d.DocumentID, OfficialNumber: d.OfficialNumber}
-	if d.Copied && s.db.Now().Sub(d.AnsweredAt) <= yesLasts {
+	if d.Failures == 0 && s.db.Now().Sub(d.AnsweredAt) <= yesLasts && s.hasIntactCopy(ctx, d.DocumentID) {
 		return true, s.schedule(ctx, ref, nil, 0) // copied for another citizen, and the notice is GDI's yes
 	}
 	if ready, err := s.cfg.Gateway.Ready(ctx, gateway.Caller{Lane: gateway.Archive}); !ready {
@@ -81,7 +82,7 @@ func (s *Service) archiveNext(ctx context.Context) (more bool, err error) {
 }
 
 func (s *Service) copied(ctx context.Context, ref Ref, l link) bool {
-	err := s.copyOnce(ctx, ref, l)
+	err := s.ensureCopy(ctx, ref, l)
 	if err != nil && !errors.Is(ctx.Err(), context.Canceled) {
 		s.log.WarnContext(ctx, "could not archive a PDF; it will be tried again", "document_id", ref.DocumentID, "error", err)
 	}
@@ -94,9 +95,10 @@ func (s *Service) archive(ctx context.Context, ref Ref, failures int) error {
 		return err
 	}
 	ref.GDICitizen = c.GDIRef()
+	askedAt := s.db.Now()
 	l, err := s.ask(ctx, gateway.Archive, ref)
-	a := answer{gateway.Denied(err), s.db.Now()}
-	if a.denied || err == nil && s.copied(ctx, l.named(ref), l) {
+	a := answer{gateway.RefusalOf(err), askedAt}
+	if a.refusal != "" || err == nil && s.copied(ctx, l.named(ref), l) {
 		return s.recordAnswer(ctx, l.named(ref), a, nil)
 	}
 	if busy, ok := errors.AsType[*gateway.Busy](err); ok {

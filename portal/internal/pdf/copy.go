@@ -1,18 +1,15 @@
 package pdf
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"hash"
 	"io"
 	"net/http"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -20,87 +17,122 @@ import (
 const (
 	maxCopy     = 256 << 20
 	copyTimeout = 80 * time.Second
-	// A PDF's end-of-file marker lies within this many bytes of its end.
-	trailerSize = 1024
 )
 
-// copyOnce archives the PDF behind a link, unless the document has a copy. The
-// first copy stays even if GDI later re-seals the PDF: its hash is in the ledger.
-func (s *Service) copyOnce(ctx context.Context, ref Ref, l link) error {
-	if existing, err := s.selectCopy(ctx, ref.DocumentID); err != nil || existing != nil {
+var errDamaged = errors.New("the archived file is missing, or is not the one that was stored")
+
+// openCopy is an archived PDF that was found intact.
+type openCopy struct {
+	file         blob.Object
+	name, sha256 string
+	stop         context.CancelFunc
+}
+
+func (c *openCopy) Close() {
+	c.file.Close()
+	c.stop()
+}
+
+// open returns a copy once it has read all of it and found the stored hash, and
+// otherwise errDamaged. ctx bounds only that: reading goes on until it is closed.
+func (s *Service) open(ctx context.Context, row copyRow, name string) (PDF, error) {
+	reading, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, stop)()
+	file, err := s.cfg.Blobs.Get(reading, row.BlobKey)
+	if err != nil {
+		stop()
+		if errors.Is(err, blob.ErrNotFound) {
+			err = errDamaged
+		}
+		return nil, err
+	}
+	c := &openCopy{file: file, name: name, sha256: row.SHA256, stop: stop}
+	sum := sha256.New()
+	if _, err = io.Copy(sum, io.NewSectionReader(file, 0, file.Size())); err == nil && hex.EncodeToString(sum.Sum(nil)) != row.SHA256 {
+		err = errDamaged
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (s *Service) verify(ctx context.Context, row copyRow) error {
+	c, err := s.open(ctx, row, "")
+	if err == nil {
+		c.Close()
+	}
+	return err
+}
+
+func (s *Service) hasIntactCopy(ctx context.Context, documentID string) bool {
+	row, err := s.selectCopy(ctx, documentID)
+	return err == nil && row != nil && s.verify(ctx, *row) == nil
+}
+
+// ensureCopy archives the PDF behind a link, unless the document has an intact
+// copy. That one stays even if GDI later re-seals the PDF: its hash is in the
+// ledger. A replacement with other bytes gets an event of its own.
+func (s *Service) ensureCopy(ctx context.Context, ref Ref, l link) error {
+	var old copyRow
+	if existing, err := s.selectCopy(ctx, ref.DocumentID); err != nil {
+		return err
+	} else if existing != nil {
+		old = *existing
+		if err := s.verify(ctx, old); !errors.Is(err, errDamaged) {
+			return err
+		}
+		s.log.WarnContext(ctx, "an archived PDF is missing or damaged; fetching it again", "document_id", ref.DocumentID)
+	}
+	c, err := s.storeFile(ctx, ref, l)
+	if err != nil {
 		return err
 	}
-	id := store.NewID(s.db.Now())
-	c := copyRow{DocumentID: ref.DocumentID, BlobKey: "pdf/" + id[len(id)-2:] + "/" + id + ".pdf"}
-	if err := s.download(ctx, l, &c); err != nil {
-		return err
-	}
-	var first bool
-	err := s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		if first, err = insertCopy(ctx, tx, c); first {
+	var saved bool
+	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
+		if saved, err = saveCopy(ctx, tx, c, old.BlobKey); saved && c.SHA256 != old.SHA256 {
 			s.cfg.Ledger.Append(ctx, tx, ledger.Event{Type: ledger.DocumentArchived, Data: ledger.Data{
 				DocumentID: ref.DocumentID, OfficialNumber: ref.OfficialNumber, PDFSHA256: c.SHA256,
 			}})
 		}
 		return err
 	})
-	if err == nil && !first {
-		err = s.cfg.Blobs.Delete(ctx, c.BlobKey)
-	}
-	return err
-}
-
-// download streams a link into c's blob, and fills in its size and hash. It
-// stores nothing but a whole PDF.
-func (s *Service) download(ctx context.Context, l link, c *copyRow) error {
-	ctx, cancel := context.WithTimeout(ctx, copyTimeout)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, l.url, nil)
-	if err != nil {
-		return errNoLinkYet
-	}
-	// Not an http.Client, whose errors quote the URL.
-	resp, err := http.DefaultTransport.RoundTrip(req)
-	if err != nil {
-		return fmt.Errorf("fetch the link: %w", err)
-	}
-	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
-		return fmt.Errorf("the link answered %d", resp.StatusCode)
-	}
-	body := bufio.NewReader(resp.Body)
-	if head, _ := body.Peek(4); string(head) != "%PDF" {
-		return errors.New("the link gave something that is not a PDF")
-	}
-	checked := &wholePDF{r: body, sum: sha256.New(), needsTrailer: resp.ContentLength < 0}
-	if err := s.cfg.Blobs.Put(ctx, c.BlobKey, checked, resp.ContentLength); err != nil {
+	switch {
+	case err != nil:
 		return err
+	case !saved:
+		return s.cfg.Blobs.Delete(ctx, c.BlobKey)
+	case old.BlobKey != "":
+		return s.cfg.Blobs.Delete(ctx, old.BlobKey)
 	}
-	c.Size, c.SHA256 = checked.size, hex.EncodeToString(checked.sum.Sum(nil))
 	return nil
 }
 
-// wholePDF hashes what passes through it. Where no length was promised, a cut
-// can look like the end, so it fails unless the end is a PDF's.
-type wholePDF struct {
-	r            io.Reader
-	needsTrailer bool
-	sum          hash.Hash
-	size         int64
-	tail         []byte
+// storeFile streams a link into a new blob. It stores nothing but a whole PDF.
+func (s *Service) storeFile(ctx context.Context, ref Ref, l link) (copyRow, error) {
+	ctx, cancel := context.WithTimeout(ctx, copyTimeout)
+	defer cancel()
+	t, err := s.download(ctx, ref, l, stallTimeout)
+	if err != nil {
+		return copyRow{}, err
+	}
+	defer t.Close()
+	context.AfterFunc(ctx, t.Close)
+
+	id := store.NewID(s.db.Now())
+	c := copyRow{DocumentID: ref.DocumentID, BlobKey: "pdf/" + id[len(id)-2:] + "/" + id + ".pdf"}
+	sum, size := sha256.New(), new(byteCount)
+	content := io.TeeReader(http.MaxBytesReader(nil, io.NopCloser(t), maxCopy), io.MultiWriter(sum, size))
+	err = s.cfg.Blobs.Put(ctx, c.BlobKey, content, t.size)
+	c.Size, c.SHA256 = int64(*size), hex.EncodeToString(sum.Sum(nil))
+	return c, err
 }
 
-func (w *wholePDF) Read(p []byte) (int, error) {
-	n, err := w.r.Read(p)
-	w.sum.Write(p[:n])
-	w.size += int64(n)
-	w.tail = append(w.tail, p[max(0, n-trailerSize):n]...)
-	w.tail = w.tail[max(0, len(w.tail)-trailerSize):]
-	switch {
-	case w.size > maxCopy:
-		return n, errors.New("the PDF is larger than 256 MiB")
-	case err == io.EOF && w.needsTrailer && !bytes.Contains(w.tail, []byte("%%EOF")):
-		return n, errors.New("the PDF is cut off")
-	}
-	return n, err
+// byteCount counts what is written to it.
+type byteCount int64
+
+func (n *byteCount) Write(p []byte) (int, error) {
+	*n += byteCount(len(p))
+	return len(p), nil
 }

@@ -26,11 +26,48 @@ func (l link) named(ref Ref) Ref {
 	return ref
 }
 
-func (l link) pdf(ref Ref) PDF {
-	return PDF{name: cmp.Or(l.named(ref).OfficialNumber, ref.DocumentID), url: l.url}
+// freshLink asks GDI once for everyone who wants this link at the same moment,
+// and keeps it while a third of its life remains.
+func (s *Service) freshLink(ctx context.Context, ref Ref, known knowledge, lane gateway.Lane, wait time.Duration) (link, error) {
+	ctx, cancel := context.WithTimeout(ctx, wait)
+	defer cancel()
+	return s.links.Load(ctx, ref.key(), func(ctx context.Context) (link, time.Duration, error) {
+		askedAt := s.db.Now()
+		l, err := s.ask(ctx, lane, ref)
+		if ref.CitizenID == "" || !s.cfg.Archive {
+			return l, l.life * 2 / 3, err
+		}
+		// Only what was notified to a citizen or signed by them is archived, and
+		// guesses at IDs must leave nothing behind.
+		a := answer{gateway.RefusalOf(err), askedAt}
+		tracked := known.tracked || !ref.GrantedAt.IsZero()
+		switch {
+		case a.refusal != "" && tracked:
+			s.logFailure(ctx, s.recordAnswer(ctx, ref, a, nil))
+		case err == nil && (tracked || ref.CaseID == "" || known.copy != nil):
+			var due *time.Time
+			if known.copy == nil || known.due {
+				// The archiver takes over if this process does not make the copy.
+				due = new(s.db.Now().Add(time.Minute))
+			}
+			s.logFailure(ctx, s.recordAnswer(ctx, l.named(ref), a, due))
+			s.copySoon(clicked{l.named(ref), l})
+		}
+		return l, l.life * 2 / 3, err
+	})
 }
 
-// ask spends one request on a new link.
+// Recheck asks GDI, out of the archive's share of the budget, whether the
+// citizen may have the document. The error is the gateway's.
+func (s *Service) Recheck(ctx context.Context, ref Ref) error {
+	known, err := s.lookUp(ctx, ref)
+	if err == nil {
+		_, err = s.freshLink(ctx, ref, known, gateway.Archive, gateway.RequestTimeout)
+	}
+	return err
+}
+
+// ask gets a new link from GDI.
 func (s *Service) ask(ctx context.Context, lane gateway.Lane, ref Ref) (l link, err error) {
 	who := gateway.Caller{Lane: lane, Citizen: ref.GDICitizen}
 	if ref.CaseID != "" {

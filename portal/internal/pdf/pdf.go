@@ -1,5 +1,6 @@
 // Package pdf gets a citizen a document's PDF: by a fresh link from GDI when it
-// can, and from its own archive when GDI is slow, down or out of budget.
+// can, and from its own archive when GDI or its PDF host is slow or down, or
+// the budget is spent.
 //
 // GDI decides who may have what. A copy is served only to a citizen about whom
 // GDI's last word was yes. Links are secrets: they live in memory only, and are
@@ -7,9 +8,11 @@
 package pdf
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
@@ -22,12 +25,17 @@ import (
 )
 
 const (
-	// How long GDI is waited for, with a copy to fall back on and without.
-	patienceWithCopy = 2 * time.Second
-	patience         = 8 * time.Second
+	// How long GDI, and then its PDF host, is waited for, with a copy to fall
+	// back on and without.
+	timeoutWithCopy = 2 * time.Second
+	timeout         = 8 * time.Second
 	// yesLasts is how long GDI's yes is relied on before it is asked again.
 	yesLasts = 24 * time.Hour
 )
+
+// ErrBlocked is the answer for a citizen whom GDI has blocked. Like all that GDI
+// refuses, it is a 404.
+var ErrBlocked = &fault.Error{Status: http.StatusNotFound, Message: "GDI has this citizen as blocked"}
 
 // Config is what the service works with.
 type Config struct {
@@ -56,6 +64,7 @@ type Service struct {
 func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Service {
 	s := &Service{db: db, log: log, cfg: cfg}
 	s.links.Now = db.Now
+	s.Watch(s.reviseAccess)
 	if cfg.Archive {
 		s.follower = cfg.Ledger.Follower("archive", ledger.NoticeAvailable, ledger.FilingSigned)
 		s.clicked = make(chan clicked, 256)
@@ -77,89 +86,109 @@ type Ref struct {
 	// GrantedAt is when GDI notified the document to the citizen or took it from
 	// them to sign. It is zero if the portal knows of neither.
 	GrantedAt time.Time
+	// Refusal is set if the document's notice is withheld.
+	Refusal gateway.Refusal
 }
 
 func (r Ref) key() string { return r.GDICitizen + " " + r.CaseID + " " + r.DocumentID }
 
-// Get returns a link or a copy. What GDI denies the citizen
-// is fault.ErrNotFound; with neither link nor copy, the fault is a 503.
-func (s *Service) Get(ctx context.Context, ref Ref) (PDF, error) {
-	known, err := s.lookUp(ctx, ref)
-	if err != nil {
-		return PDF{}, err
-	}
-	if l, _, ok := s.links.Peek(ref.key()); ok && !known.denied {
-		return l.pdf(ref), nil
-	}
-
-	lane, wait := gateway.Person, patience
-	hasFallback := known.copy != nil && known.allowed
-	if hasFallback {
-		lane, wait = gateway.Optional, patienceWithCopy
-	}
-	l, err := s.freshLink(ctx, ref, known, lane, wait)
-	if err != nil && !gateway.Denied(err) && hasFallback {
-		p, openErr := s.open(ctx, known)
-		if openErr == nil {
-			if s.db.Now().Sub(known.lastYes) > yesLasts && !known.due {
-				s.logFailure(ctx, s.askAgain(ctx, ref, known.lastYes))
-			}
-			return p, nil
-		}
-		s.log.ErrorContext(ctx, "cannot open an archived PDF", "document_id", ref.DocumentID, "error", openErr)
-		l, err = s.freshLink(ctx, ref, known, gateway.Person, patience)
-	}
-	switch {
-	case err == nil:
-		return l.pdf(ref), nil
-	case gateway.Denied(err) || known.denied:
-		return PDF{}, fault.ErrNotFound
-	case errors.Is(err, errNoLinkYet):
-		return PDF{}, fault.Unavailable(err.Error(), 5*time.Second)
-	}
-	return PDF{}, s.cfg.Gateway.Public(err)
+// Locate returns a link to redirect to, or else the copy. What GDI refuses the
+// citizen is fault.ErrNotFound or ErrBlocked; with neither link nor copy, the
+// fault is a 503.
+func (s *Service) Locate(ctx context.Context, ref Ref) (PDF, error) {
+	return s.get(ctx, ref, func(_ context.Context, l link, _ bool) (PDF, error) { return redirect(l.url), nil })
 }
 
-// freshLink asks GDI once for everyone who wants this link at the same moment,
-// and keeps it while a third of its life remains.
-func (s *Service) freshLink(ctx context.Context, ref Ref, known knowledge, lane gateway.Lane, wait time.Duration) (link, error) {
-	ctx, cancel := context.WithTimeout(ctx, wait)
-	defer cancel()
-	return s.links.Load(ctx, ref.key(), func(ctx context.Context) (link, time.Duration, error) {
-		l, err := s.ask(ctx, lane, ref)
-		if ref.CitizenID == "" || !s.cfg.Archive {
-			return l, l.life * 2 / 3, err
+// Fetch is Locate that follows the link itself, so that the PDF is always bytes.
+// ctx bounds only the wait for the first of them.
+func (s *Service) Fetch(ctx context.Context, ref Ref) (PDF, error) {
+	return s.get(ctx, ref, func(ctx context.Context, l link, hasCopy bool) (PDF, error) {
+		// A transfer that is cut late cannot fall back on the copy, so the next one does.
+		if hasCopy && s.hostJustFailed(ctx) {
+			return nil, errHost
 		}
-		// Only what was notified to a citizen or signed by them is archived, and
-		// guesses at IDs must leave nothing behind.
-		a := answer{gateway.Denied(err), s.db.Now()}
-		tracked := known.tracked || !ref.GrantedAt.IsZero()
-		switch {
-		case a.denied && tracked:
-			s.logFailure(ctx, s.recordAnswer(ctx, ref, a, nil))
-		case err == nil && known.copy != nil:
-			s.logFailure(ctx, s.recordAnswer(ctx, l.named(ref), a, nil))
-		case err == nil && (tracked || ref.CaseID == ""):
-			// The archiver takes over if this process does not make the copy.
-			s.logFailure(ctx, s.recordAnswer(ctx, l.named(ref), a, new(s.db.Now().Add(time.Minute))))
-			s.copySoon(clicked{l.named(ref), l})
+		_, wait := laneFor(hasCopy)
+		t, err := s.download(ctx, l.named(ref), l, wait)
+		if err != nil {
+			return nil, err
 		}
-		return l, l.life * 2 / 3, err
+		return t, nil
 	})
 }
 
-// open returns the archived copy. ctx bounds only the opening: reading goes on
-// until the PDF is closed.
-func (s *Service) open(ctx context.Context, known knowledge) (PDF, error) {
-	reading, stopReading := context.WithCancel(context.WithoutCancel(ctx))
-	opened := context.AfterFunc(ctx, stopReading)
-	object, err := s.cfg.Blobs.Get(reading, known.copy.BlobKey)
-	p := PDF{name: known.name, copy: object, sha256: known.copy.SHA256, stopReading: stopReading}
-	if !opened() || err != nil {
-		p.Close()
-		return PDF{}, errors.Join(err, ctx.Err())
+// laneFor says how much a person may ask of GDI, and for how long.
+func laneFor(hasCopy bool) (gateway.Lane, time.Duration) {
+	if hasCopy {
+		return gateway.Optional, timeoutWithCopy
 	}
-	return p, nil
+	return gateway.Person, timeout
+}
+
+// get returns what follow makes of a link, or else the copy.
+func (s *Service) get(ctx context.Context, ref Ref, follow func(ctx context.Context, l link, hasCopy bool) (PDF, error)) (PDF, error) {
+	known, err := s.lookUp(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	fromGDI := func(hasCopy bool) (p PDF, err error) {
+		l, _, cached := s.links.Peek(ref.key())
+		if !cached || known.refusal != "" {
+			lane, wait := laneFor(hasCopy)
+			if l, err = s.freshLink(ctx, ref, known, lane, wait); err != nil {
+				return nil, err
+			}
+			ref.Refusal, known.refusal = "", ""
+		}
+		return follow(ctx, l, hasCopy)
+	}
+
+	if known.mayHaveCopy() {
+		p, err := fromGDI(true)
+		if err == nil || gateway.Denied(err) {
+			return p, s.public(err, known)
+		}
+		// GDI may have refused it during the wait.
+		if known, err = s.lookUp(ctx, ref); err != nil {
+			return nil, err
+		}
+		if p, ok := s.fallBack(ctx, ref, known); ok {
+			return p, nil
+		}
+	}
+	p, err := fromGDI(false)
+	return p, s.public(err, known)
+}
+
+// fallBack returns the copy, if the citizen may have it and it is intact.
+func (s *Service) fallBack(ctx context.Context, ref Ref, known knowledge) (PDF, bool) {
+	if !known.mayHaveCopy() {
+		return nil, false
+	}
+	p, err := s.open(ctx, *known.copy, known.name)
+	if err != nil {
+		s.log.ErrorContext(ctx, "cannot open an archived PDF", "document_id", ref.DocumentID, "error", err)
+	}
+	if !known.due && (errors.Is(err, errDamaged) || s.db.Now().Sub(known.lastYes) > yesLasts) {
+		s.logFailure(ctx, s.askAgain(ctx, ref, known.lastYes))
+	}
+	return p, err == nil
+}
+
+// public turns the error of a request for a PDF into what a person may be told.
+func (s *Service) public(err error, known knowledge) error {
+	switch refusal := cmp.Or(gateway.RefusalOf(err), known.refusal); {
+	case err == nil:
+		return nil
+	case refusal == gateway.RefusedCitizen:
+		return ErrBlocked
+	case refusal != "":
+		return fault.ErrNotFound
+	case errors.Is(err, errNoLinkYet):
+		return fault.Unavailable(err.Error(), 5*time.Second)
+	case errors.Is(err, errHost):
+		return fault.Unavailable(errHost.Error(), 15*time.Second)
+	}
+	return s.cfg.Gateway.Public(err)
 }
 
 // logFailure is for bookkeeping that must not cost a citizen their PDF.

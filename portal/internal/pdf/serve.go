@@ -1,52 +1,68 @@
 package pdf
 
 import (
+	"io"
 	"mime"
 	"net/http"
 	"regexp"
+	"strconv"
 	"time"
-
-	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 )
 
-// PDF is a link to a document or its archived copy. Serve it or close it.
-type PDF struct {
-	name        string
-	url         string
-	copy        blob.Object
-	sha256      string
-	stopReading func()
+// PDF is the answer to a request for a document: a redirect to GDI's link, the
+// bytes behind that link, or the archived copy. Serve it, which closes it, or
+// else close it.
+type PDF interface {
+	http.Handler
+	Close()
+}
+
+// redirect is a presigned URL.
+type redirect string
+
+func (url redirect) ServeHTTP(w http.ResponseWriter, _ *http.Request) {
+	keepPrivate(w)
+	// Not http.Redirect, which would also put the link in a page.
+	w.Header().Set("Location", string(url))
+	w.WriteHeader(http.StatusFound)
+}
+
+func (redirect) Close() {}
+
+func (t *transfer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer t.Close()
+	beginFile(w, t.name)
+	if t.size >= 0 {
+		w.Header().Set("Content-Length", strconv.FormatInt(t.size, 10))
+	}
+	if r.Method == http.MethodHead {
+		return
+	}
+	if _, err := io.Copy(w, t); err != nil {
+		// Only a broken connection tells the browser that the file is not whole.
+		panic(http.ErrAbortHandler)
+	}
+}
+
+func (c *openCopy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer c.Close()
+	beginFile(w, c.name)
+	w.Header().Set("ETag", `"`+c.sha256+`"`)
+	http.ServeContent(w, r, "", time.Time{}, c.file)
+}
+
+func keepPrivate(w http.ResponseWriter) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Referrer-Policy", "no-referrer")
 }
 
 var unfitForFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
-// ServeHTTP redirects to the link or streams the copy, and closes p.
-func (p PDF) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	defer p.Close()
-	h := w.Header()
-	h.Set("Cache-Control", "no-store")
-	h.Set("Referrer-Policy", "no-referrer")
-	if p.copy == nil {
-		// Not http.Redirect, which would also put the link in a page.
-		h.Set("Location", p.url)
-		w.WriteHeader(http.StatusFound)
-		return
-	}
-	name := unfitForFileName.ReplaceAllString(p.name, "_") + ".pdf"
-	h.Set("Content-Type", "application/pdf")
-	h.Set("Content-Disposition", mime.FormatMediaType("inline", map[string]string{"filename": name}))
-	h.Set("ETag", `"`+p.sha256+`"`)
+func beginFile(w http.ResponseWriter, name string) {
+	keepPrivate(w)
+	name = unfitForFileName.ReplaceAllString(name, "_") + ".pdf"
+	w.Header().Set("Content-Type", "application/pdf")
+	w.Header().Set("Content-Disposition", mime.FormatMediaType("inline", map[string]string{"filename": name}))
 	// A phone on a poor connection needs longer for 20 MB than any other answer takes.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(30 * time.Minute))
-	http.ServeContent(w, r, "", time.Time{}, p.copy)
-}
-
-// Close releases a PDF that will not be served.
-func (p PDF) Close() {
-	if p.copy != nil {
-		p.copy.Close()
-	}
-	if p.stopReading != nil {
-		p.stopReading()
-	}
 }

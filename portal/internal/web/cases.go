@@ -3,13 +3,23 @@ package web
 import (
 	"errors"
 	"net/http"
+	"net/url"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
 )
+
+const blockedText = "El municipio suspendió el acceso de tu cuenta. Para recuperarlo, acercate o comunicate con el municipio y tené a mano tu DNI."
+
+type casePage struct {
+	gdiclient.Case
+	// Notices is the path of the citizen's notices in the case, if they have any.
+	Notices string
+}
 
 func (s *server) cases(v *view.Visit, c citizen.Citizen) error {
 	all, err := s.Citizens.Cases(v.R.Context(), c)
@@ -28,7 +38,15 @@ func (s *server) oneCase(v *view.Visit, c citizen.Citizen) error {
 	if err != nil {
 		return casesFailed(v, err)
 	}
-	return v.Show(view.Page{Template: "case", Title: "Expediente", Data: found})
+	notices, _, err := s.Notices.Search(v.R.Context(), c, notice.Query{CaseID: found.CaseID}, page.Request{Limit: 1})
+	if err != nil {
+		return err
+	}
+	data := casePage{Case: found}
+	if len(notices.Items) > 0 {
+		data.Notices = inboxPath + "?" + url.Values{caseParam: {found.CaseID}}.Encode()
+	}
+	return v.Show(view.Page{Template: "case", Title: "Expediente", Data: data})
 }
 
 func casesFailed(v *view.Visit, err error) error {
@@ -46,10 +64,7 @@ func casesFailed(v *view.Visit, err error) error {
 		})
 	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Status == http.StatusForbidden {
-		return v.Say(http.StatusForbidden, view.Message{
-			Title: "Tu cuenta no puede consultar expedientes", Back: back,
-			Text: "El municipio suspendió el acceso de tu cuenta. Para recuperarlo, acercate o comunicate con el municipio y tené a mano tu DNI.",
-		})
+		return v.Say(http.StatusForbidden, view.Message{Title: "Tu cuenta no puede consultar expedientes", Text: blockedText, Back: back})
 	}
 	return err
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
 	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
 )
 
 func (s *server) noticePDF(v *view.Visit, c citizen.Citizen) error {
-	back := view.Link{Path: inboxPath, Text: "Volver a las notificaciones"}
+	back := view.Link{Path: inboxPath + placeOf(v), Text: "Volver a las notificaciones"}
 	return s.pdf(v, download.Target{Citizen: c.ID, NoticeID: v.Param("id")}, back)
 }
 
@@ -47,11 +48,11 @@ func (s *server) pdf(v *view.Visit, target download.Target, back view.Link) erro
 		// Browsers discard a failed prefetch, so the click that counts still arrives.
 		return fault.Unavailable("a PDF is not prefetched", 0)
 	}
-	pdf, err := s.Downloads.Open(v.R.Context(), target, v.R.Method)
+	p, err := s.Downloads.Fetch(v.R.Context(), target, v.R.Method)
 	if err != nil {
 		return pdfFailed(v, err, back)
 	}
-	pdf.ServeHTTP(v.W, v.R)
+	p.ServeHTTP(v.W, v.R)
 	return nil
 }
 
@@ -67,6 +68,8 @@ func speculative(r *http.Request) bool {
 
 func pdfFailed(v *view.Visit, err error, back view.Link) error {
 	switch {
+	case errors.Is(err, pdf.ErrBlocked):
+		return v.Say(http.StatusForbidden, view.Message{Title: "Tu cuenta no puede abrir documentos", Text: blockedText, Back: back})
 	case errors.Is(err, fault.ErrNotFound):
 		return v.Say(http.StatusNotFound, view.Message{
 			Title: "No encontramos este documento", Back: back,
