@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Restore makes a new simulator know what an earlier one recorded: its
+// Restore makes the simulator know what an earlier one recorded: its
 // citizens, notices, cases and filed documents. It sends no callback.
 //
 // A [State] does not hold everything, so all of it is dated now, every share is
@@ -14,25 +14,29 @@ import (
 // Queued documents wait for [Simulator.Sign] or [Simulator.FailSignature]. An
 // idempotency key replays for a request that names the citizen by UUID.
 //
-// It fails if the simulator has been used, or if the record contradicts itself.
+// It is for a simulator that has done nothing else. Called again with a later
+// State of the same run, it adds what is new, which is the way to date that
+// later. It fails if the record contradicts itself.
 func (s *Simulator) Restore(state State) error {
 	s.lock()
 	defer s.mu.Unlock()
-	if len(s.citizens) > 0 {
-		return errors.New("only a new simulator can be restored")
+	h := &s.history
+	if len(state.Citizens) < len(h.citizens) || len(state.Documents) < len(h.filed) ||
+		len(state.Cases) < len(h.cases) || len(state.Notices) < len(h.notices) {
+		return errors.New("the simulator already knows more than this state holds")
 	}
-	for _, c := range state.Citizens {
+	for _, c := range state.Citizens[len(h.citizens):] {
 		s.newCitizen(c)
 	}
-	for _, d := range state.Documents {
+	for _, d := range state.Documents[len(h.filed):] {
 		s.restoreDocument(d)
 	}
-	for _, k := range state.Cases {
+	for _, k := range state.Cases[len(h.cases):] {
 		if err := s.restoreCase(k); err != nil {
 			return err
 		}
 	}
-	for _, n := range state.Notices {
+	for _, n := range state.Notices[len(h.notices):] {
 		who, k := s.citizens[n.Citizen.ID], s.cases[n.Case.ID]
 		if who == nil || k == nil {
 			return fmt.Errorf("a notice in case %q has an unknown case or citizen", n.Case.ID)
@@ -42,9 +46,9 @@ func (s *Simulator) Restore(state State) error {
 			s.link(k, s.staffDocument(d, k))
 		}
 		n.CallbackID = 0
-		s.history.notices = append(s.history.notices, n.clone())
+		h.notices = append(h.notices, n.clone())
 	}
-	s.history.numbered = len(s.documents) // past every number given so far
+	h.numbered = len(s.documents) // past every number given so far
 	return nil
 }
 
