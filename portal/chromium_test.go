@@ -23,7 +23,7 @@ type chromium struct {
 	axe string
 }
 
-func newChromium(t *testing.T) *chromium {
+func newChromium(t *testing.T, flags ...chromedp.ExecAllocatorOption) *chromium {
 	t.Helper()
 	program, err := exec.LookPath("chromium")
 	if err != nil {
@@ -32,7 +32,7 @@ func newChromium(t *testing.T) *chromium {
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU, chromedp.WSURLReadTimeout(time.Minute),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
 	ctx, stopWaiting := context.WithTimeout(context.WithoutCancel(t.Context()), 4*time.Minute)
-	ctx, stopProgram := chromedp.NewExecAllocator(ctx, options...)
+	ctx, stopProgram := chromedp.NewExecAllocator(ctx, append(options, flags...)...)
 	ctx, closeTab := chromedp.NewContext(ctx)
 	t.Cleanup(func() { closeTab(); stopProgram(); stopWaiting() })
 	b := &chromium{t: t, ctx: ctx}
@@ -58,7 +58,33 @@ func (b *chromium) load(step chromedp.Action[chromedp.Void]) string {
 	b.t.Helper()
 	response, err := chromedp.RunResponse(b.ctx, step)
 	must(b.t, err)
+	if refresh, _ := response.Headers["Refresh"].(string); strings.HasPrefix(refresh, "0;") {
+		return b.arriveFrom(response.URL)
+	}
 	return response.MimeType
+}
+
+// arriveFrom waits for a page at another URL, and returns its media type.
+func (b *chromium) arriveFrom(url string) string {
+	b.t.Helper()
+	script := fmt.Sprintf(`location.href != %q && document.readyState == "complete" ? document.contentType : ""`, url)
+	for {
+		// It fails while one page gives way to the next.
+		if mediaType, err := chromedp.Run(b.ctx, chromedp.Evaluate[string](script)); err == nil && mediaType != "" {
+			return mediaType
+		}
+		select {
+		case <-b.ctx.Done():
+			b.t.Fatal("the browser stays at " + url)
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+// back presses Back. A page that the browser kept fires no load event to wait for.
+func (b *chromium) back() {
+	b.t.Helper()
+	b.arriveFrom(evaluate[string](b, `setTimeout(() => history.back()), location.href`))
 }
 
 func (b *chromium) open(url string) {
@@ -121,6 +147,7 @@ func (b *chromium) sees(name string, parts ...string) {
 		if over := evaluate[int](b, `document.documentElement.scrollWidth - document.documentElement.clientWidth`); over > 0 {
 			b.t.Errorf("%s is %d px too wide at %d px", name, over, width)
 		}
+		b.fitsFingers(name)
 		if dir := os.Getenv("TEST_SCREENSHOTS"); dir != "" {
 			picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
 			must(b.t, err)

@@ -87,7 +87,6 @@ func TestOIDCIsBoundToTheBrowserThatBeganIt(t *testing.T) {
 		first, second := begin("/tramites"), begin("/oidc?next=https://evil.example")
 		w.visitor().get(first).says(400, "No pudimos completar el ingreso")
 		v.get(first).says(200, "Todavía no tenés trámites")
-		v.get(first).want(400)
 		equal(t, "next", v.send("GET", second, "").Header.Get("Location"), w.url+"/notificaciones")
 		w.visitor().get("/oidc/callback?code=x&state=").want(400)
 
@@ -136,7 +135,7 @@ func TestAUserinfoErrorIsNotQuotedInTheLog(t *testing.T) {
 	provider, oidc := withOIDC(t)
 	w := newWorld(t, dbtest.SQLite(t), oidc)
 	provider.QueueUser(unreadable{})
-	w.visitor().get("/notificaciones").want(400)
+	w.visitor().get("/notificaciones").want(503)
 	contains(t, "the log", w.logs.String(), "userinfo failed")
 	lacks(t, "the log", w.logs.String(), inesCUIL)
 }

@@ -60,7 +60,7 @@ func (p *Portal) pages(router chi.Router) error {
 	site.TownURL = cfg.HomeURL
 	site.Routes(router)
 	pages := web.Config{
-		Site: site, Auth: p.auth,
+		Site: site, Auth: p.auth, LogoutURL: cfg.LogoutURL,
 		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Notices: p.notices, Receipts: p.receipts,
 	}
 	if cfg.LoginURL != "" {
@@ -69,8 +69,13 @@ func (p *Portal) pages(router chi.Router) error {
 		}
 	}
 	if cfg.OIDCIssuer != "" {
+		require, err := auth.ParseRequirement(cfg.OIDCRequire)
+		if err != nil {
+			return fmt.Errorf("OIDC_REQUIRE: %w", err)
+		}
 		pages.OIDC = p.auth.OIDC(p.log, auth.OIDCConfig{
-			Issuer: cfg.OIDCIssuer, ClientID: cfg.OIDCClientID, ClientSecret: cfg.OIDCClientSecret, Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim,
+			Issuer: cfg.OIDCIssuer, ClientID: cfg.OIDCClientID, ClientSecret: cfg.OIDCClientSecret,
+			Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim, Require: require,
 		})
 	}
 	if err := web.Routes(router, pages); err != nil || cfg.AdminToken == "" {

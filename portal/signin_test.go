@@ -18,7 +18,7 @@ import (
 
 func (w *world) storedTokens() (rows []string) {
 	w.t.Helper()
-	must(w.t, w.db.Select(w.t.Context(), &rows, `SELECT hash || citizen_id || next FROM tokens`))
+	must(w.t, w.db.Select(w.t.Context(), &rows, `SELECT hash || citizen_id FROM tokens UNION ALL SELECT hash || citizen_id || next FROM sign_in_links`))
 	return rows
 }
 
@@ -39,7 +39,7 @@ func TestASignInLinkWorksOnceAndForTenMinutes(t *testing.T) {
 		var clicks sync.WaitGroup
 		for range 8 {
 			clicks.Go(func() {
-				if r := w.request("POST", link, ""); r.Status == 303 && r.Header.Get("Location") == "/tramites" {
+				if r := w.request("POST", link, ""); r.Status == 200 && r.Header.Get("Refresh") == "0; url=/tramites" {
 					signedIn.Add(1)
 				} else {
 					equal(t, "status", r.Status, 410)
@@ -91,6 +91,7 @@ func TestASessionOutlivesItsReplicaButNotSignOutOrItsTime(t *testing.T) {
 		stays.get("/notificaciones").want(200)
 		w.advance(time.Second)
 		stays.post("/notificaciones/7/acuse", "").says(401, "Tu sesión terminó", "next=%2Fnotificaciones%2F7")
+		w.advance(7 * 24 * time.Hour)
 		equal(t, "rows after the sweep", len(w.storedTokens()), 0)
 	})
 }
@@ -106,8 +107,8 @@ func TestCookiesFollowPortalURL(t *testing.T) {
 		link, err := url.Parse(w.signInLink(inesCUIL, ""))
 		must(t, err)
 		// A browser that sends no Sec-Fetch-Site, through a proxy that rewrites Host.
-		r := w.request("POST", w.url+link.Path, "", "Origin", link.Scheme+"://"+link.Host).want(303)
-		equal(t, portalURL, regexp.MustCompile(`=\w{26}`).ReplaceAllString(r.Header.Get("Set-Cookie"), ""), want)
+		r := w.request("POST", w.url+link.Path, "", "Origin", link.Scheme+"://"+link.Host).want(200)
+		equal(t, portalURL, regexp.MustCompile(`=\w{26,}`).ReplaceAllString(r.Header.Get("Set-Cookie"), ""), want)
 	}
 }
 

@@ -75,11 +75,11 @@ type SignIn struct {
 
 // Citizen returns whose session it is, or ErrNoSession.
 func (s *Service) Citizen(ctx context.Context, session string) (citizen.Citizen, error) {
-	g, err := s.find(ctx, s.session, session)
+	id, err := s.find(ctx, s.session, session)
 	if err != nil {
 		return citizen.Citizen{}, missingAs(ErrNoSession, err)
 	}
-	return s.cfg.Citizens.Find(ctx, g.CitizenID)
+	return s.cfg.Citizens.Find(ctx, id)
 }
 
 // SignOut ends a session, a citizen's or the operator's, if there is one.
@@ -88,6 +88,18 @@ func (s *Service) SignOut(ctx context.Context, session string) error {
 		return nil
 	}
 	return s.revoke(ctx, s.session.hash(session), s.console.hash(session))
+}
+
+// Leave is SignOut for a citizen who is leaving the computer. It also ends their
+// unused links, which may be open in its other tabs.
+func (s *Service) Leave(ctx context.Context, session string) error {
+	c, err := s.Citizen(ctx, session)
+	if err == nil {
+		err = s.spendLinksOf(ctx, c.IDs)
+	} else if errors.Is(err, ErrNoSession) {
+		err = nil
+	}
+	return errors.Join(err, s.SignOut(ctx, session))
 }
 
 func missingAs(missing, err error) error {

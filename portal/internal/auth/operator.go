@@ -69,8 +69,8 @@ func (s *Service) SignInOperator(ctx context.Context, a OperatorAttempt) (sessio
 		if !right {
 			return addFailure(ctx, tx, source)
 		}
-		if session.Session, err = issue(ctx, tx, s.console, grant{}); err == nil && !known {
-			session.Browser, err = issue(ctx, tx, s.browser, grant{})
+		if session.Session, err = issue(ctx, tx, s.console, ""); err == nil && !known {
+			session.Browser, err = issue(ctx, tx, s.browser, "")
 		}
 		return err
 	})

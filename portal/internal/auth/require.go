@@ -34,3 +34,6 @@ func ParseRequirement(text string) (Requirement, error) {
 func (r Requirement) metBy(who claims) bool {
 	return r.claim == "" || slices.Contains(r.values, who.text(r.claim))
 }
+
+// answeredBy reports whether who has the claim, whatever its value.
+func (r Requirement) answeredBy(who claims) bool { return r.claim == "" || who.text(r.claim) != "" }

@@ -2,8 +2,9 @@
 //
 // A row is one identity: a UUID at GDI, a country ID, or both once they are
 // known to go together. Rows whose country IDs differ only in spelling are one
-// citizen. Other packages store the ID of a row and read by [Citizen.IDs], so
-// nothing of theirs changes when two rows turn out to be the same person.
+// citizen, until GDI gives that country ID to somebody else. Other packages store
+// the ID of a row and read by [Citizen.IDs], so nothing of theirs changes when two
+// rows turn out to be the same person.
 package citizen
 
 import (
@@ -35,7 +36,7 @@ type Service struct {
 func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner) *Service {
 	s := &Service{db: db, gdi: gdi}
 	// One worker: /citizens allows a handful of requests a minute.
-	s.queue = runner.Queue("citizens", 1, s.sync)
+	s.queue = runner.Queue("citizens", 1, s.syncInTurn)
 	return s
 }
 
@@ -94,10 +95,12 @@ func (s *Service) Ensure(ctx context.Context, text string) (Citizen, error) {
 			return err
 		}
 		main := &rows[0]
+		// A stranger's job may be on its way out, with nothing left to do.
+		willAsk := main.HasJob && !main.Stranger
 		main.Stranger = false // GDI is asked anew
 		main.TypedAs = cmp.Or(parseRef(text).typed, main.TypedAs)
 		c = merge(rows)
-		if err := save(ctx, tx, *main); err != nil || main.HasJob {
+		if err := save(ctx, tx, *main); err != nil || willAsk {
 			return err
 		}
 		return s.queue.Wake(ctx, tx, c.ID)
@@ -118,7 +121,7 @@ func ensure(ctx context.Context, tx *store.Tx, r ref) ([]row, error) {
 	if err != nil || len(rows) > 0 {
 		return rows, err
 	}
-	rows = []row{{ID: store.NewID(tx.Now()), GDIID: r.uuid, CountryID: r.countryID}}
+	rows = []row{{ID: store.NewID(tx.Now()), GDIID: r.uuid, CountryID: r.countryID, Key: key(r.countryID)}}
 	return rows, insert(ctx, tx, rows)
 }
 

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -14,93 +14,120 @@ import (
 // Seen is what GDI said of a citizen. Only GDIID is sure to be set.
 type Seen struct {
 	GDIID, CountryID, FullName, Estado string
+
+	// current is true of GDI's answer to a request. A callback may be hours late,
+	// or replayed, and nothing in it tells its age.
+	current bool
 }
 
-// Learn records what GDI said, and returns for each citizen the portal's ID
-// that goes with their UUID. That pairing never changes.
+// Learn records what callbacks said, and returns for each citizen the portal's
+// ID that goes with their UUID. That pairing never changes.
+//
+// A callback neither replaces a name that is known to be right, nor gives back a
+// country ID that was lost. Where it would, GDI is asked in the background.
 func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []string, err error) {
 	if err := lock(ctx, tx); err != nil {
 		return nil, err
 	}
 	seen = slices.Clone(seen)
-	gdiIDs := make([]string, len(seen))
-	for i, one := range seen {
-		gdiIDs[i] = gateway.ID(one.GDIID)
-		seen[i] = Seen{gdiIDs[i], strings.TrimSpace(store.Text(one.CountryID)), store.Text(one.FullName), one.Estado}
+	for i := range seen {
+		one := &seen[i]
+		one.GDIID, one.CountryID, one.FullName = gateway.ID(one.GDIID), strings.TrimSpace(store.Text(one.CountryID)), store.Text(one.FullName)
 	}
-	d := directory{stored: map[string]row{}, byGDIID: map[string]*row{}, byCountryID: map[string]*row{}}
-	if err := d.load(ctx, tx, "gdi_id", gdiIDs); err != nil {
-		return nil, err
-	}
-	var keys []string
-	for _, one := range seen {
-		if r := d.byGDIID[one.GDIID]; r == nil || r.CountryID != one.CountryID {
-			keys = append(keys, key(one.CountryID))
-		}
-	}
-	if err := d.load(ctx, tx, "country_key", keys); err != nil {
+	d, err := loadDirectory(ctx, tx, seen)
+	if err != nil {
 		return nil, err
 	}
 	for _, one := range seen {
-		ids = append(ids, d.learn(one, tx.Now()))
+		r := d.rowOf(one, tx.Now())
+		r.learnName(one)
+		r.Estado = cmp.Or(one.Estado, r.Estado)
+		d.learnCountryID(r, one)
+		ids = append(ids, r.ID)
 	}
-	return ids, d.save(ctx, tx)
-}
-
-// directory is the rows that a batch may touch, changed in memory.
-type directory struct {
-	rows        []*row
-	stored      map[string]row // as they were read, by ID
-	byGDIID     map[string]*row
-	byCountryID map[string]*row // as GDI spells it; a row that GDI has identified comes first
-}
-
-func (d *directory) load(ctx context.Context, tx *store.Tx, column string, values []string) error {
-	rows, err := selectBy(ctx, tx, column, values)
-	for _, r := range rows {
-		if _, ok := d.stored[r.ID]; ok {
-			continue
-		}
-		d.rows, d.stored[r.ID], d.byGDIID[r.GDIID] = append(d.rows, &r), r, &r
-		if key(r.CountryID) != "" && (d.byCountryID[r.CountryID] == nil || r.GDIID != "") {
-			d.byCountryID[r.CountryID] = &r
-		}
+	if err := d.save(ctx, tx); err != nil {
+		return nil, err
 	}
-	return err
-}
-
-func (d *directory) learn(one Seen, now time.Time) (id string) {
-	r, holder := d.byGDIID[one.GDIID], d.byCountryID[one.CountryID]
-	switch {
-	case r != nil:
-	case holder != nil && holder.GDIID == "":
-		r = holder
-	default:
-		r = &row{ID: store.NewID(now)}
-		d.rows = append(d.rows, r)
-	}
-	if holder != nil && holder != r && holder.GDIID != "" && holder.CountryID == one.CountryID {
-		// GDI gives one spelling to one citizen, so the other has lost it.
-		holder.CountryID = ""
-	}
-	r.GDIID, r.CountryID = one.GDIID, cmp.Or(one.CountryID, r.CountryID)
-	r.FullName, r.Estado = cmp.Or(one.FullName, r.FullName), cmp.Or(one.Estado, r.Estado)
-	if d.byGDIID[r.GDIID] = r; key(r.CountryID) != "" {
-		d.byCountryID[r.CountryID] = r
-	}
-	return r.ID
-}
-
-func (d *directory) save(ctx context.Context, tx *store.Tx) error {
-	var added []row
 	for _, r := range d.rows {
-		if before, ok := d.stored[r.ID]; !ok {
-			added = append(added, *r)
-		} else if *r != before {
-			if err := save(ctx, tx, *r); err != nil {
-				return err
+		if r.Disputed && !d.stored[r.ID].Disputed {
+			if err := s.queue.Wake(ctx, tx, r.ID); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return insert(ctx, tx, added)
+	return ids, nil
+}
+
+// learnOne records GDI's answer to a request.
+func (s *Service) learnOne(ctx context.Context, tx *store.Tx, c gdiclient.Citizen) error {
+	_, err := s.Learn(ctx, tx, []Seen{{GDIID: c.ID, CountryID: c.CountryID, FullName: c.FullName, Estado: string(c.State), current: true}})
+	return err
+}
+
+func (r *row) learnName(one Seen) {
+	confirmed := r.NameGiven || r.Estado != "" // only GDI's answers have an estado
+	switch {
+	case one.FullName == "" || one.FullName == r.FullName:
+	case one.current || r.FullName == "" || !confirmed:
+		r.FullName = one.FullName
+	default:
+		r.Disputed = true
+	}
+}
+
+func (d *directory) learnCountryID(r *row, one Seen) {
+	if one.CountryID == "" || one.CountryID == r.CountryID {
+		return
+	}
+	to := key(one.CountryID)
+	returning := to != r.Key && r.lost(to)
+	if returning && !one.current {
+		r.Disputed = true
+		return
+	}
+	if holder := d.holder(one.CountryID); holder != nil && holder.GDIID != "" {
+		d.dispossess(holder, r)
+	}
+	if returning && len(d.others(r, to)) > 0 {
+		to = r.ownKey() // another spelling of what now names somebody else
+	}
+	d.move(r, to)
+	r.CountryID = one.CountryID
+	d.index(r)
+}
+
+// dispossess takes a country ID from its holder, since GDI gives each spelling
+// to one citizen and has given this one to taker. Whoever was joined to the
+// holder by another spelling is set apart too: nothing says that they are taker.
+func (d *directory) dispossess(holder, taker *row) {
+	if _, joins := CUIL(holder.Key); joins {
+		for _, r := range d.others(holder, holder.Key) {
+			if r != taker {
+				d.move(r, r.ownKey())
+			}
+		}
+	}
+	d.move(holder, holder.ownKey())
+	holder.CountryID = ""
+}
+
+// move gives r another key. Rows with no UUID that stood for r go along, so that
+// what was done under them is not left for the country ID's next holder.
+func (d *directory) move(r *row, to string) {
+	from := r.Key
+	if key(from) == "" || from == to {
+		r.Key = to
+		return
+	}
+	alone := len(d.others(r, from)) == 0
+	r.Key = cmp.Or(to, r.ownKey())
+	if from != r.ownKey() && !r.lost(from) {
+		r.LostKeys += from + "\n"
+	}
+	for _, x := range d.rows {
+		if x.Key == from && x.GDIID == "" && (alone || x.CountryID == r.CountryID || x.CountryID == "") {
+			// GDI must be neither told nor asked anything by its old country ID.
+			x.Key, x.CountryID, x.TypedAs, x.WantName, x.WantEstado, x.Stranger = r.Key, "", "", "", "", true
+		}
+	}
 }

@@ -24,7 +24,7 @@ func parseRef(text string) ref {
 	if id, err := uuid.Parse(text); err == nil {
 		return ref{uuid: id.String()}
 	}
-	if len(text) > maxCountryID {
+	if key(text) == "" {
 		return ref{}
 	}
 	if countryID := tidy(text); countryID != text {
@@ -51,13 +51,37 @@ func tidy(countryID string) string {
 }
 
 // key is what two spellings of one country ID have in common. It is empty for
-// what identifies nobody, such as "-", "s/d" or zeros: people who were all
-// registered with a placeholder are not one person.
+// what identifies nobody: people who were all registered with a placeholder are
+// not one person.
 func key(countryID string) string {
-	if len(countryID) > maxCountryID || !strings.ContainsAny(countryID, "123456789") {
+	if len(countryID) > maxCountryID || placeholder(tidy(countryID)) {
 		return ""
 	}
 	return strings.ToUpper(tidy(countryID))
+}
+
+// placeholder reports whether a tidy country ID is what gets typed for want of a
+// real one: "-", "s/d", one digit over and over, a count such as 12345678901, or
+// a CUIL whose DNI is all zeros or all nines. Some have a right check digit.
+func placeholder(countryID string) bool {
+	if !elevenDigits(countryID) {
+		return !strings.ContainsAny(countryID, "123456789") || repeated(strings.NewReplacer(".", "", "-", "", " ", "").Replace(countryID))
+	}
+	number, dni := countryID[:10], countryID[2:10]
+	return repeated(number) || counts(number) || dni == "00000000" || dni == "99999999"
+}
+
+func repeated(s string) bool { return strings.Trim(s, s[:1]) == "" }
+
+func counts(digits string) bool {
+	return strings.Contains("01234567890", digits) || strings.Contains("09876543210", digits)
+}
+
+// MistypedCUIL reports whether text is somebody's CUIL but for its check digit,
+// as opposed to a number that was made up.
+func MistypedCUIL(text string) bool {
+	digits, ok := CUIL(text)
+	return !ok && Label(digits) != otherDocument && !repeated(digits[2:10]) && !counts(digits[2:10])
 }
 
 func elevenDigits(s string) bool { return len(s) == 11 && strings.Trim(s, "0123456789") == "" }

@@ -8,12 +8,23 @@ import (
 func TestCUIL(t *testing.T) {
 	for text, want := range map[string]bool{
 		"27333444556": true, "27 33344455\u00a06": true, "27.333.444.556": true,
-		"20000000060": true, // the check digit works out to 11
-		"20000000019": true, // and to 10
+		"20000000060": true,                                                                    // the check digit works out to 11
+		"20000000019": true,                                                                    // and to 10
+		"20000000001": false, "20999999999": false, "11111111113": false, "12345678903": false, // placeholders whose check digit holds
 		"27333444557": false, "2733344455": false, "273334445566": false, "27x33344455x6": false, "00000000000": false, "": false,
 	} {
 		if _, got := CUIL(text); got != want {
 			t.Errorf("CUIL(%q) = %t, want %t", text, got, want)
+		}
+	}
+}
+
+func TestLabelled(t *testing.T) {
+	for countryID, want := range map[string]string{
+		"27333444556": "CUIL 27-33344455-6", "30-71234567-1": "CUIT 30-71234567-1", "AB-123": "Documento AB-123", "11111111111": "Documento 11111111111", "": "",
+	} {
+		if got := Labelled(countryID); got != want {
+			t.Errorf("Labelled(%q) = %q, want %q", countryID, got, want)
 		}
 	}
 }

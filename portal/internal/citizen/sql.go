@@ -2,6 +2,7 @@ package citizen
 
 import (
 	"context"
+	"strings"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -20,14 +21,34 @@ type row struct {
 	Failures   int    `db:"failures"`
 	TypedAs    string `db:"typed_as"`
 	HasJob     bool   `db:"has_job"`
+	// Key is what the rows of one person share: the key of their country ID or,
+	// for someone who was set apart from it, their ownKey.
+	Key          string `db:"country_key"`
+	LostKeys     string `db:"lost_keys"`
+	NameGiven    bool   `db:"name_given"`
+	Disputed     bool   `db:"disputed"`
+	EmailRemoved bool   `db:"email_removed"`
 }
 
 func (r row) wants() bool      { return r.WantName != "" || r.WantEstado != "" }
 func (r row) identified() bool { return r.GDIID != "" && r.CountryID != "" }
 
+// ownKey is the key of no country ID: those are in upper case.
+func (r row) ownKey() string { return "own " + r.ID }
+
+func (r row) lost(key string) bool {
+	return key != "" && strings.Contains("\n"+r.LostKeys, "\n"+key+"\n")
+}
+
+// holds reports whether r has a country ID, spelt just so, and is found by it.
+func (r row) holds(countryID string) bool {
+	return r.CountryID == countryID && r.Key != "" && r.Key == key(countryID)
+}
+
 const selectRows = `
 	SELECT id, coalesce(gdi_id, '') AS gdi_id, country_id, full_name, estado, email,
-	       want_name, want_estado, stranger, sync_error, failures, typed_as, job_id IS NOT NULL AS has_job
+	       want_name, want_estado, stranger, sync_error, failures, typed_as, job_id IS NOT NULL AS has_job,
+	       coalesce(country_key, '') AS country_key, lost_keys, name_given, disputed, email_removed
 	FROM citizens `
 
 func lock(ctx context.Context, tx *store.Tx) error { return tx.Lock(ctx, "citizens") }
@@ -45,33 +66,36 @@ func selectBy(ctx context.Context, q store.Querier, column string, values []stri
 }
 
 func selectPerson(ctx context.Context, q store.Querier, r ref) (rows []row, err error) {
+	shared := key(r.countryID)
 	if r.uuid != "" {
 		if err := q.Select(ctx, &rows, selectRows+`WHERE id = $1 OR gdi_id = $1`, r.uuid); err != nil || len(rows) == 0 {
 			return nil, err
 		}
-		r.countryID = rows[0].CountryID
+		shared = rows[0].Key
 	}
-	if key(r.countryID) == "" {
+	if key(shared) == "" { // an earlier release stored some placeholders as keys
 		return rows, nil
 	}
-	return selectBy(ctx, q, "country_key", []string{key(r.countryID)})
+	return selectBy(ctx, q, "country_key", []string{shared})
 }
 
 func insert(ctx context.Context, tx *store.Tx, rows []row) error {
 	values := make([]store.Row, len(rows))
 	for i, r := range rows {
-		values[i] = store.Row{r.ID, store.Null(r.GDIID), r.CountryID, store.Null(key(r.CountryID)), r.FullName, r.Estado}
+		values[i] = store.Row{r.ID, store.Null(r.GDIID), r.CountryID, store.Null(r.Key), r.FullName, r.Estado, r.LostKeys, r.Disputed}
 	}
-	return tx.Insert(ctx, "citizens (id, gdi_id, country_id, country_key, full_name, estado)", values)
+	return tx.Insert(ctx, "citizens (id, gdi_id, country_id, country_key, full_name, estado, lost_keys, disputed)", values)
 }
 
 func save(ctx context.Context, tx *store.Tx, r row) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE citizens SET gdi_id = $2, country_id = $3, country_key = $4, full_name = $5, estado = $6, email = $7,
-		       want_name = $8, want_estado = $9, stranger = $10, sync_error = $11, failures = $12, typed_as = $13
+		       want_name = $8, want_estado = $9, stranger = $10, sync_error = $11, failures = $12, typed_as = $13,
+		       lost_keys = $14, name_given = $15, disputed = $16, email_removed = $17,
+		       sync_failed_at = CASE WHEN $11 = '' THEN NULL ELSE coalesce(sync_failed_at, $18) END
 		WHERE id = $1`,
-		r.ID, store.Null(r.GDIID), r.CountryID, store.Null(key(r.CountryID)), r.FullName, r.Estado, r.Email,
-		r.WantName, r.WantEstado, r.Stranger, r.SyncError, r.Failures, r.TypedAs)
+		r.ID, store.Null(r.GDIID), r.CountryID, store.Null(r.Key), r.FullName, r.Estado, r.Email,
+		r.WantName, r.WantEstado, r.Stranger, r.SyncError, r.Failures, r.TypedAs, r.LostKeys, r.NameGiven, r.Disputed, r.EmailRemoved, tx.Now())
 	return err
 }
 

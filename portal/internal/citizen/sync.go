@@ -13,10 +13,10 @@ import (
 )
 
 // sync tells GDI what is wanted for a citizen or, with nothing wanted, asks it
-// for the identifier that is missing.
+// for the identifier that is missing or for what a callback disputed.
 func (s *Service) sync(ctx context.Context, id string) (next time.Time, err error) {
 	sent, err := selectOne(ctx, s.db, id)
-	if err != nil || !sent.wants() && (sent.identified() || sent.Stranger) {
+	if err != nil || !sent.wants() && !sent.Disputed && (sent.identified() || sent.Stranger) {
 		return next, err
 	}
 	found, callErr := s.tell(ctx, sent)
@@ -58,6 +58,7 @@ func (s *Service) sync(ctx context.Context, id string) (next time.Time, err erro
 			// A wish that GDI refused is dropped too: long after, it could unblock someone.
 			r.noteProblem(failure)
 			r.WantName, r.WantEstado, r.Stranger, r.Failures = "", "", failure != nil, 0
+			r.Disputed = r.Disputed && !sent.Disputed // one that came meanwhile has a job of its own
 		default:
 			r.noteProblem(failure)
 			r.Failures++
@@ -82,7 +83,7 @@ func (s *Service) tell(ctx context.Context, r row) (gdiclient.Citizen, error) {
 		return s.gdi.Citizen(ctx, lane, id)
 	case r.WantName == "":
 		return s.gdi.SetCitizenState(ctx, id, estado)
-	case estado != "" && (mayRegister || r.identified()):
+	case estado != "" && r.holds(r.CountryID) && (mayRegister || r.identified()):
 		return s.gdi.OverwriteCitizen(ctx, gdiclient.CitizenRequest{FullName: r.WantName, CountryID: r.CountryID, State: estado})
 	}
 	return s.gdi.ReviseCitizen(ctx, id, func(at *gdiclient.Citizen) *gdiclient.CitizenRequest {
@@ -96,11 +97,6 @@ func (s *Service) tell(ctx context.Context, r row) (gdiclient.Citizen, error) {
 		}
 		return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: at.CountryID, State: cmp.Or(estado, at.State)}
 	})
-}
-
-func (s *Service) learnOne(ctx context.Context, tx *store.Tx, c gdiclient.Citizen) error {
-	_, err := s.Learn(ctx, tx, []Seen{{GDIID: c.ID, CountryID: c.CountryID, FullName: c.FullName, Estado: string(c.State)}})
-	return err
 }
 
 // noteProblem records why GDI has not taken the last update, or that it has. A

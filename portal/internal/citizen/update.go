@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/mail"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -48,7 +49,7 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 		}
 		for i := range rows {
 			if u.Email != nil {
-				rows[i].Email = email
+				rows[i].setEmail(email)
 			}
 			if err := save(ctx, tx, rows[i]); err != nil {
 				return err
@@ -62,11 +63,42 @@ func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, e
 	return merge(rows), nil
 }
 
+// OfferEmail gives a citizen an address that they did not choose for the portal,
+// unless they have one or had one removed. Text that is no address is ignored.
+func (s *Service) OfferEmail(ctx context.Context, c Citizen, text string) error {
+	email, ok := parseEmail(text)
+	if !ok || c.Email != "" {
+		return nil
+	}
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		rows, err := ensure(ctx, tx, ref{uuid: c.ID})
+		if err != nil || slices.ContainsFunc(rows, func(r row) bool { return r.Email != "" || r.EmailRemoved }) {
+			return err
+		}
+		rows[0].setEmail(email)
+		return save(ctx, tx, rows[0])
+	})
+}
+
+func (r *row) setEmail(email string) {
+	r.EmailRemoved = email == "" && (r.Email != "" || r.EmailRemoved)
+	r.Email = email
+}
+
+func parseEmail(text string) (email string, ok bool) {
+	address, err := mail.ParseAddress(text)
+	if err != nil || len(address.Address) > 254 {
+		return "", false
+	}
+	return address.Address, true
+}
+
 // want sets what GDI is to be told on a person's main row. That takes over what
 // is pending on rows that GDI has not identified, so that no older wish can
 // reach GDI after this one.
 func want(rows []row, name, estado string) {
 	main := &rows[0]
+	main.NameGiven = main.NameGiven || name != ""
 	if main.identified() && main.WantName == "" && name == main.FullName {
 		name = ""
 	}
@@ -88,11 +120,9 @@ func (u Update) clean() (name, email, estado string, err error) {
 		}
 	}
 	if u.Email != nil && strings.TrimSpace(*u.Email) != "" {
-		address, err := mail.ParseAddress(*u.Email)
-		if err != nil || len(address.Address) > 254 {
+		var ok bool
+		if email, ok = parseEmail(*u.Email); !ok {
 			bad = append(bad, fault.Field{Name: "email", Message: "is not an e-mail address"})
-		} else {
-			email = address.Address
 		}
 	}
 	if u.Estado != nil {

@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/go-chi/chi/v5"
@@ -35,6 +34,8 @@ type Config struct {
 	// OIDC and LoginURL are nil where that way of signing in is not set up.
 	OIDC     *auth.OIDC
 	LoginURL *url.URL
+	// LogoutURL, if set, is where Salir ends.
+	LogoutURL string
 
 	Citizens  *citizen.Service
 	Downloads *download.Service
@@ -47,9 +48,9 @@ type server struct {
 	Config
 	pages   *view.Pages
 	session view.Cookie
-	// signedOut marks a browser whose session at the OpenID provider may be
-	// someone else's. Only a sign-in there clears it.
-	signedOut view.Cookie
+	// lastSignOut gets a new random value each time that someone leaves.
+	lastSignOut    view.Cookie
+	provider, town outsideLogin
 }
 
 const inboxPath = "/notificaciones"
@@ -69,19 +70,22 @@ func Routes(router chi.Router, cfg Config) error {
 	if err != nil {
 		return err
 	}
+	lastSignOut := cfg.Site.Cookie("portal_salida", "/", signOutMemory)
 	s := &server{
 		Config: cfg, pages: pages,
-		session:   cfg.Site.Cookie("portal_sesion", "/", 0),
-		signedOut: cfg.Site.Cookie("portal_salida", "/", 365*24*time.Hour),
+		session:     cfg.Site.Cookie("portal_sesion", "/", 0),
+		lastSignOut: lastSignOut,
+		provider:    outsideLogin{lastSignOut, cfg.Site.Cookie("portal_ingreso_oidc", "/", signOutMemory)},
+		town:        outsideLogin{lastSignOut, cfg.Site.Cookie("portal_ingreso_enlace", "/", signOutMemory)},
 	}
 
 	view.Get(router, "/", s.public(s.home))
 	view.Get(router, signInPath, s.public(s.signIn))
-	view.Get(router, auth.LinkPath+"{token}", pages.Handle(s.showLink))
-	router.Post(auth.LinkPath+"{token}", pages.Handle(s.useLink))
+	view.Get(router, auth.LinkPath+"{token}", s.public(s.showLink))
+	router.Post(auth.LinkPath+"{token}", s.public(s.useLink))
 	if cfg.OIDC != nil {
 		view.Get(router, "/oidc", pages.Handle(func(v *view.Visit) error { return s.beginOIDC(v, v.Query("next")) }))
-		router.Get(auth.OIDCReturnPath, pages.Handle(s.finishOIDC))
+		router.Get(auth.OIDCReturnPath, s.public(s.finishOIDC))
 	}
 	router.Post("/salir", pages.Handle(s.signOut))
 
