@@ -12,11 +12,43 @@ import (
 	"unicode"
 )
 
-// Env gives the commands their settings by name, as [os.Getenv] does. Space
-// around a value is ignored, and an empty one means the default.
+// Env gives the commands their settings by name, as [os.Getenv] does. Space and
+// quotes around a value are ignored, and an empty one means the default.
 type Env func(name string) string
 
-func (env Env) get(name string) string { return strings.TrimSpace(env(name)) }
+func (env Env) get(name string) string {
+	value, _ := unquote(env(name))
+	return value
+}
+
+// unquote takes off the quotes that a shell would have, and docker's --env-file does not.
+func unquote(text string) (value string, quoted bool) {
+	text = strings.TrimSpace(text)
+	for _, quote := range []string{`"`, `'`} {
+		if strings.Count(text, quote) == 2 && strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) {
+			return strings.TrimSpace(text[1 : len(text)-1]), true
+		}
+	}
+	return text, false
+}
+
+// exactSettings can be any text, so quotes around one may be part of it. A wrong
+// guess would refuse every callback, or start on an empty database.
+var exactSettings = []string{
+	"GDI_API_KEY", "GDI_WEBHOOK_SECRET", "GDI_WEBHOOK_SECRET_PREVIOUS", "PORTAL_API_TOKEN", "PORTAL_ADMIN_TOKEN",
+	"OIDC_CLIENT_SECRET", "NOTIFICADO_WEBHOOK_SECRET", "PORTAL_DATA_DIR",
+}
+
+// checkQuotes refuses an exact setting that is in one pair of quotes. Of two
+// pairs, the inner one is plainly meant.
+func (env Env) checkQuotes(bad *badSettings) {
+	for _, name := range exactSettings {
+		value, quoted := unquote(env(name))
+		_, twice := unquote(value)
+		bad.require(!quoted || twice || value == "", name,
+			`is in quotes, which docker's --env-file keeps; remove them or, if they are part of it, add a pair of the other kind, as in '"abc"'`)
+	}
+}
 
 // texts are the settings that are plain text, by name.
 func (c *Config) texts() map[string]*string {
@@ -60,6 +92,7 @@ func (env Env) config(logs io.Writer) (Config, badSettings) {
 		}
 	}
 	var bad badSettings
+	env.checkQuotes(&bad)
 	read(env, &bad, "GDI_RATE_LIMIT", &c.GDIRateLimit, parseCount)
 	read(env, &bad, "PORTAL_ARCHIVE", &c.Archive, parseSwitch)
 	read(env, &bad, "PORTAL_RESUBMITS", &c.Resubmits, parseCount)

@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"fmt"
 	"io"
 	"log/slog"
 	"maps"
@@ -54,6 +55,7 @@ func TestEverySettingIsRead(t *testing.T) {
 		"PORTAL_LOGIN_URL": "https://m.example/login?a=1", "OIDC_ISSUER": "https://id.example/", "OIDC_CLIENT_ID": "portal", "OIDC_CLIENT_SECRET": "shh",
 		"OIDC_SCOPES": "openid profile,cuil", "OIDC_CUIL_CLAIM": "cuil", "SMTP_URL": "smtp://mail.example", "SMTP_FROM": "Villa <avisos@m.example>",
 		"PORTAL_OPERATOR_EMAIL": "it@m.example", "NOTIFICADO_WEBHOOK_SECRET": "whsec",
+		"PORTAL_LOGOUT_URL": "https://m.example/logout", "PORTAL_HOME_URL": "https://m.example", "OIDC_REQUIRE": "nivel=2,3",
 	})
 	for name := range v {
 		v[name] = " \t" + v[name] + "\r\n"
@@ -66,6 +68,7 @@ func TestEverySettingIsRead(t *testing.T) {
 		LoginURL: "https://m.example/login?a=1", OIDCIssuer: "https://id.example/", OIDCClientID: "portal", OIDCClientSecret: "shh",
 		OIDCScopes: []string{"openid", "profile", "cuil"}, OIDCCUILClaim: "cuil", SMTPURL: "smtp://mail.example",
 		SMTPFrom: "Villa <avisos@m.example>", OperatorEmail: "it@m.example", NotificadoWebhookSecret: "whsec",
+		LogoutURL: "https://m.example/logout", HomeURL: "https://m.example", OIDCRequire: "nivel=2,3",
 	})
 }
 
@@ -93,7 +96,8 @@ func TestEveryBadSettingIsNamedAtOnceAndNoneIsQuoted(t *testing.T) {
 		"PORTAL_BLOB_URL": "s3://id:CANARY%@b", "SMTP_URL": "smtp://u:CANARY%@mail", "OIDC_CLIENT_ID": "",
 	}
 	for name := range strings.FieldsSeq(`GDI_CALLBACK_URL GDI_RATE_LIMIT PORTAL_API_TOKEN PORTAL_ADMIN_TOKEN PORTAL_ADDR PORTAL_URL PORTAL_ARCHIVE
-		PORTAL_RESUBMITS PORTAL_RETENTION PORTAL_RELAY_ALLOW PORTAL_TIMEZONE PORTAL_LOGIN_URL PORTAL_LOG_LEVEL OIDC_ISSUER SMTP_FROM PORTAL_OPERATOR_EMAIL`) {
+		PORTAL_RESUBMITS PORTAL_RETENTION PORTAL_RELAY_ALLOW PORTAL_TIMEZONE PORTAL_LOGIN_URL PORTAL_LOG_LEVEL OIDC_ISSUER SMTP_FROM PORTAL_OPERATOR_EMAIL
+		PORTAL_LOGOUT_URL PORTAL_HOME_URL OIDC_REQUIRE`) {
 		v[name] = "CANARY"
 	}
 	err := Serve(t.Context(), v.env(), io.Discard)
@@ -142,4 +146,26 @@ func TestOpenValidatesItsConfig(t *testing.T) {
 		t.Fatal("it opened")
 	}
 	contains(t, "the error", err.Error(), "GDI_URL", "GDI_API_KEY", "GDI_WEBHOOK_SECRET", "GDI_RATE_LIMIT", "PORTAL_API_TOKEN", "PORTAL_DATA_DIR", "PORTAL_RETENTION")
+}
+
+func TestQuotesThatAnEnvFileKeptAreDroppedOrRefused(t *testing.T) {
+	t.Parallel()
+	plain := vars{"GDI_URL": "https://otro.example", "GDI_RATE_LIMIT": "30", "PORTAL_NAME": "Villa Ejemplo", "PORTAL_ARCHIVE": "no", "PORTAL_ADMIN_TOKEN": ""}
+	for _, quote := range []string{`"`, `'`} {
+		quoted := vars{}
+		for name, value := range plain {
+			quoted[name] = quote + value + quote + "\r"
+		}
+		equal(t, "config", resolveVars(t, quoted), resolveVars(t, plain))
+
+		for name := range strings.FieldsSeq(`GDI_API_KEY GDI_WEBHOOK_SECRET GDI_WEBHOOK_SECRET_PREVIOUS PORTAL_API_TOKEN PORTAL_ADMIN_TOKEN
+			OIDC_CLIENT_SECRET NOTIFICADO_WEBHOOK_SECRET PORTAL_DATA_DIR`) {
+			_, bad := leastVars().with(vars{name: quote + adminToken + quote}).env().config(io.Discard)
+			contains(t, name, fmt.Sprint(bad.among(name)), "quotes")
+			lacks(t, name, fmt.Sprint(bad), adminToken)
+		}
+	}
+	for text, want := range map[string]string{`'"abc"'`: `"abc"`, `"'abc'"`: `'abc'`, `"abc`: `"abc`, `a"b"`: `a"b"`, `"a"b"`: `"a"b"`, `"`: `"`} {
+		equal(t, text, resolveVars(t, vars{"GDI_WEBHOOK_SECRET": text}).GDIWebhookSecret, want)
+	}
 }
