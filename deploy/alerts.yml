@@ -63,7 +63,7 @@ groups:
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: PDFs cannot be archived. Check the disk or the bucket.
+          summary: PDFs cannot be archived. If GDI and its PDF host work, check the disk or the bucket.
       - alert: GDIPortalFilingsNeedAttention
         expr: max(gdi_portal_concern{code="filings_need_attention"}) > 0
         labels: {severity: warning}

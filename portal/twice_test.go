@@ -57,6 +57,7 @@ func TestADoubleClickOnAnEndpointsFormsActsOnce(t *testing.T) {
 		click := func(page, action string) response { return v.doubleClick(action, v.get(page).hiddenFields(action)) }
 
 		click(list+"/"+old.ID, list+"/"+old.ID+"/eliminar").says(200, "El destino se eliminó")
+		v.post(list+"/"+old.ID+"/eliminar", "once=of-another-tab").says(200, "ya no existía")
 
 		add := v.get(list).hiddenFields(list)
 		v.doubleClick(list, add+"&url="+old.URL).says(200, "whsec_")
@@ -88,6 +89,6 @@ func TestADoubleClickOnAnEndpointsFormsActsOnce(t *testing.T) {
 
 		s.down.Store(true)
 		s.notify(gditest.Notice{})
-		click(page, page+"/reanudar").says(200, "se le está enviando")
+		click(page, page+"/reanudar").says(200, "Se reanudaron los envíos")
 	})
 }

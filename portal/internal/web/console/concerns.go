@@ -79,8 +79,8 @@ var concernTexts = map[status.Code]concernText{
 		see:    view.Link{Path: homePath + "#pdf", Text: "Ver la falla del servidor de PDF"},
 	},
 	status.ArchiveFailing: {
-		one:    "No se pueden guardar copias de los PDF",
-		advice: "Sin copia, un PDF solo se abre mientras GDI responda. Revisá el espacio y los permisos de PORTAL_DATA_DIR o de PORTAL_BLOB_URL.",
+		one: "1 PDF no se puede archivar", many: "PDF no se pueden archivar",
+		advice: "Sin copia, un PDF solo se abre mientras GDI responda. El portal sigue probando. Si GDI y su servidor de PDF funcionan, revisá el espacio y los permisos de PORTAL_DATA_DIR o de PORTAL_BLOB_URL.",
 	},
 	status.FilingsNeedAttention: {
 		one: "1 trámite necesita una decisión", many: "trámites necesitan una decisión",

@@ -2,6 +2,7 @@ package console
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (s *server) showEndpoints(v *view.Visit, form endpointForm, o outcome) erro
 
 func (s *server) createEndpoint(v *view.Visit) error {
 	form := readEndpointForm(v)
-	created, err := s.createOnce(v.R.Context(), form)
+	created, err := s.createUnlessListed(v.R.Context(), form)
 	if refused, ok := refusal(v, err); ok {
 		return s.showEndpoints(v, form, refused)
 	}
@@ -76,8 +77,8 @@ func (s *server) createEndpoint(v *view.Visit) error {
 
 var errSameURL = fault.Conflict("an endpoint has this URL already")
 
-// createOnce keeps a reload of the secret's page from adding the endpoint again.
-func (s *server) createOnce(ctx context.Context, form endpointForm) (created relay.EndpointWithSecret, err error) {
+// createUnlessListed keeps someone who lost a secret from adding its endpoint again.
+func (s *server) createUnlessListed(ctx context.Context, form endpointForm) (created relay.EndpointWithSecret, err error) {
 	all, err := s.Relay.List(ctx, page.Request{Limit: relay.MaxEndpoints})
 	if err != nil {
 		return created, err
@@ -164,7 +165,11 @@ func (s *server) resumeEndpoint(v *view.Visit) error {
 }
 
 func (s *server) deleteEndpoint(v *view.Visit) error {
-	return s.done(v, endpointsPath, "eliminado", s.Relay.Delete(v.R.Context(), v.Param("id")))
+	err := s.Relay.Delete(v.R.Context(), v.Param("id"))
+	if errors.Is(err, fault.ErrNotFound) {
+		return s.done(v, endpointsPath, "inexistente", nil)
+	}
+	return s.done(v, endpointsPath, "eliminado", err)
 }
 
 func (s *server) retryFailed(v *view.Visit) error {

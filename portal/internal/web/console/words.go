@@ -165,8 +165,9 @@ var confirmations = map[string]string{
 	"cortes":      "Los cortes quedaron marcados como revisados.",
 	"resuelto":    "La decisión quedó registrada.",
 	"guardado":    "Los cambios quedaron guardados.",
-	"reanudado":   "El destino está activo y se le está enviando lo que faltaba.",
+	"reanudado":   "Se reanudaron los envíos, y lo que faltaba volvió a la cola.",
 	"eliminado":   "El destino se eliminó.",
+	"inexistente": "Ese destino ya no existía.",
 	"reenviadas":  "Las entregas fallidas volvieron a la cola.",
 	"reintentado": "La entrega volvió a la cola.",
 }
