@@ -75,14 +75,17 @@ func TestALongGapIsAConcernUntilSomeoneDismissesIt(t *testing.T) {
 		w.stopFor(23 * time.Second)
 		w.concerned().says(200, "Todo en orden", ">23 s<")
 
+		w.advance(time.Hour)
 		first := w.now()
 		w.stopFor(3 * time.Hour)
 		w.advance(5 * 24 * time.Hour)
 		until := w.concerned(concern{"long_gap", 1, first}).says(200, "Hubo un corte", "hace 5 días").find(`name="until" value="(.*?)"`)[0]
 
-		// The page that was left open dismisses only what it showed.
+		// The page that was left open dismisses only what it showed. Gaps in a row add up.
 		second := w.now()
-		w.stopFor(2 * time.Hour)
+		w.stopFor(40 * time.Minute)
+		w.advance(time.Minute)
+		w.stopFor(40 * time.Minute)
 		w.operator().post("/admin/cortes/descartar", "until="+until).says(200, "revisados")
 		w.concerned(concern{"long_gap", 1, second})
 		w.api("POST", "/admin/gaps/dismiss", fmt.Sprintf(`{"until":%q}`, w.now().Format(time.RFC3339Nano))).want(http.StatusNoContent)
@@ -193,6 +196,7 @@ func TestBrowserEstadoShowsEachConcernWithWhatToDo(t *testing.T) {
 	b := newChromium(t)
 	s := newSubscriber(t, dbtest.SQLite(t))
 	s.stopFor(23 * time.Second)
+	s.advance(time.Hour)
 	s.stopFor(3 * time.Hour)
 	s.down.Store(true)
 	s.notify(gditest.Notice{})
