@@ -113,7 +113,6 @@ func TestBrowserCitizenSignsInByLinkAndHostileTextStaysText(t *testing.T) {
 	b.sees("pdf-wait", "vuelve a probar sola")
 	w.advance(time.Minute)
 
-	// The form's redirects end at GDI's storage, which the policy must let through.
 	b.open(w.signInLink(c.ID, fmt.Sprintf(`{"next":"/notificaciones/%s/pdf"}`, w.inbox(c.ID)[0].ID)))
 	equal(t, "next", b.press("Ingresar"), "application/pdf")
 	equal(t, "downloads", w.sim.State().Downloads[n.Documents[0].ID], 1)

@@ -168,6 +168,7 @@ func (p *Portal) wire() (err error) {
 		PortalURL: cfg.URL, Secret: cfg.APIToken,
 		Citizens: p.citizens, Notices: p.notices, Filings: p.filings, PDFs: p.pdfs,
 	})
+	p.jobs.Loop("ask about withheld notices", time.Minute, p.downloads.Recheck)
 	p.receipts = receipt.New(receipt.Config{
 		DB: db, Name: p.name, Zone: p.zone,
 		Ledger: p.ledger, Notices: p.notices, PDFs: p.pdfs, Citizens: p.citizens,

@@ -42,6 +42,7 @@ type troubles struct {
 func (r *Reader) tallyTroubles(ctx context.Context, group *errgroup.Group, t *troubles) {
 	ago := func(d time.Duration) time.Time { return r.DB.Now().Add(-d) }
 	group.Go(func() (err error) { t.longGaps, err = r.Intake.LongGaps(ctx); return })
+	group.Go(func() (err error) { t.archiveFailing, err = r.PDFs.ArchiveFailing(ctx); return })
 	group.Go(func() (err error) { t.signedTwice, err = r.Filings.Doubled(ctx); return })
 	group.Go(func() (err error) { t.filingsUndecided, err = r.Filings.Undecided(ctx); return })
 	group.Go(func() (err error) { t.filingsHeld, err = r.Filings.HeldSince(ctx, ago(gdiWait)); return })
