@@ -2,6 +2,7 @@ package store
 
 import (
 	"encoding/json"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -46,8 +47,8 @@ func argument(value any) any {
 }
 
 // bind prepares a query's arguments. A list of one stands as it is, so that an
-// index can give its rows in order, and an empty one is NULL, which is in no
-// list. A longer one goes as a single value, whatever its length.
+// index can give its rows in order. Any other goes as a single value, whatever
+// its length.
 func (db *DB) bind(query string, given []any) (string, []any) {
 	args := make([]any, len(given))
 	for i, value := range given {
@@ -57,23 +58,40 @@ func (db *DB) bind(query string, given []any) (string, []any) {
 			args[i] = argument(value)
 		case len(list) == 1:
 			args[i] = Text(list[0])
-		case len(list) > 1:
-			clean := make(pq.StringArray, len(list))
-			for j, element := range list {
-				clean[j] = Text(element)
-			}
-			placeholder := "$" + strconv.Itoa(i+1)
-			if db.postgres {
-				args[i] = clean
-				query = strings.ReplaceAll(query, "IN ("+placeholder+")", "= ANY ("+placeholder+")")
-			} else {
-				encoded, _ := json.Marshal(clean) // strings always encode
-				args[i] = string(encoded)
-				query = strings.ReplaceAll(query, "IN ("+placeholder+")", "IN (SELECT value FROM json_each("+placeholder+"))")
-			}
+		default:
+			query, args[i] = db.bindList(query, "$"+strconv.Itoa(i+1), list)
 		}
 	}
 	return query, args
+}
+
+// inList matches "IN ($1)" and "NOT IN ($1)", and captures the NOT and the placeholder.
+var inList = regexp.MustCompile(`(?i)\b(NOT\s+)?IN\s*\(\s*(\$\d+)\s*\)`)
+
+// bindList encodes list as one value, and has query look inside that value
+// wherever placeholder is an IN list.
+func (db *DB) bindList(query, placeholder string, list []string) (string, any) {
+	clean := make(pq.StringArray, len(list))
+	for i, element := range list {
+		clean[i] = Text(element)
+	}
+	query = inList.ReplaceAllStringFunc(query, func(clause string) string {
+		parts := inList.FindStringSubmatch(clause)
+		switch not := parts[1]; {
+		case parts[2] != placeholder:
+			return clause
+		case !db.postgres:
+			return not + "IN (SELECT value FROM json_each(" + placeholder + "))"
+		case not != "":
+			return "<> ALL (" + placeholder + ")"
+		}
+		return "= ANY (" + placeholder + ")"
+	})
+	if db.postgres {
+		return query, clean
+	}
+	encoded, _ := json.Marshal(clean) // strings always encode
+	return query, string(encoded)
 }
 
 // Null returns nil for an empty string, which stores it as NULL.

@@ -20,7 +20,7 @@ func (db *DB) Insert(ctx context.Context, into string, rows []Row) error {
 		return db.Write(ctx, func(tx *Tx) error { return tx.Insert(ctx, into, rows) })
 	}
 	query, args := db.bind(insertSQL(into, rows))
-	_, err := db.writer.ExecContext(ctx, query, args...)
+	_, err := db.writer.ExecContext(ctx, query+returningDurably, args...)
 	return err
 }
 

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"hash/fnv"
-	"maps"
 	"net/url"
 	"time"
 
@@ -15,7 +15,10 @@ import (
 	"github.com/lib/pq"
 )
 
-const postgresConns = 16
+const (
+	postgresConns = 16
+	reservedConns = 3 // of those, for [DB.Reserved]
+)
 
 func (db *DB) openPostgres(ctx context.Context, rawURL string) error {
 	cfg, err := pq.NewConfig(rawURL)
@@ -26,66 +29,80 @@ func (db *DB) openPostgres(ctx context.Context, rawURL string) error {
 		return fmt.Errorf("the PostgreSQL URL: %w", err)
 	}
 	cfg.ApplicationName = db.name
-	cfg.BinaryParameters = true // one round trip for a query instead of two, and bytes go as they are
+	// One round trip for a query instead of two, between which a pooler could
+	// change the session and lose the prepared statement.
+	cfg.BinaryParameters = true
 	cfg.ConnectTimeout = cmp.Or(cfg.ConnectTimeout, 5*time.Second)
-	settings := map[string]string{
-		"synchronous_commit":            "on",
-		"timezone":                      "UTC",
-		"default_transaction_isolation": "read committed",
-		// A replica that freezes in a transaction must not keep its locks.
-		"idle_in_transaction_session_timeout": "30s",
-	}
 	if cfg.Runtime == nil {
 		cfg.Runtime = map[string]string{}
 	}
-	maps.Copy(cfg.Runtime, settings)
+	cfg.Runtime["timezone"] = "UTC" // one of the few settings that poolers carry from session to session
 
 	connector, err := pq.NewConnectorConfig(cfg)
 	if err != nil {
 		return fmt.Errorf("the PostgreSQL URL: %w", err)
 	}
 	connector.Dialer(dialer{&db.migrating})
-	pool := sqlx.NewDb(sql.OpenDB(connector), "postgres")
-	pool.SetMaxOpenConns(postgresConns)
-	pool.SetMaxIdleConns(postgresConns)
-	if err := pool.PingContext(ctx); err != nil {
-		return fmt.Errorf("connect to PostgreSQL: %w", errors.Join(err, pool.Close()))
+	newPool := func(conns int) *sqlx.DB {
+		pool := sqlx.NewDb(sql.OpenDB(postgresConnector{connector, &db.migrating}), "postgres")
+		pool.SetMaxOpenConns(conns)
+		pool.SetMaxIdleConns(conns)
+		pool.SetConnMaxIdleTime(time.Minute) // in session mode, an idle connection keeps a pooler's from others
+		return pool
 	}
-	db.reader, db.writer = pool, pool
+	shared := newPool(postgresConns - reservedConns)
+	db.reader, db.writer = shared, shared
+	if err := db.probePostgres(ctx); err != nil {
+		return fmt.Errorf("connect to PostgreSQL: %w", errors.Join(err, shared.Close()))
+	}
+	own := newPool(reservedConns)
+	db.reserved = &DB{reader: own, writer: own, postgres: true, name: db.name, encoding: db.encoding, now: db.now}
 	return nil
 }
 
-func (db *DB) lockSession(ctx context.Context) (unlock func() error, err error) {
-	conn, err := db.writer.Conn(ctx)
-	if err != nil {
-		return nil, err
+// probePostgres learns the encoding, and makes sure that transactions work.
+func (db *DB) probePostgres(ctx context.Context) error {
+	if err := db.Get(ctx, &db.encoding, `SHOW server_encoding`); err != nil {
+		return err
 	}
-	key := lockKey("schema")
-	if _, err := conn.ExecContext(ctx, `SELECT pg_advisory_lock($1)`, key); err != nil {
-		return nil, errors.Join(err, conn.Close())
+	// Read-only, which a standby allows too.
+	tx, err := db.writer.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if errors.Is(err, driver.ErrBadConn) {
+		// The driver drops the pooler's own explanation along with the connection.
+		return errors.New("it answers queries but hangs up when a transaction begins, as a pooler in statement mode does; " +
+			"set its pool_mode to transaction or session")
+	} else if err != nil {
+		return err
 	}
-	return func() error {
-		_, err := conn.ExecContext(context.WithoutCancel(ctx), `SELECT pg_advisory_unlock($1)`, key)
-		return errors.Join(err, conn.Close())
-	}, nil
+	return tx.Rollback()
+}
+
+// lockSchema takes a lock that lasts as long as a transaction kept open for the
+// purpose, since a pooler would hand a session's lock to other clients. It waits
+// outside any transaction, which leaves the pooler's connections to the holder.
+func (db *DB) lockSchema(ctx context.Context) (unlock func() error, err error) {
+	for {
+		tx, err := db.writer.BeginTxx(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		var locked bool
+		if err = tx.GetContext(ctx, &locked, `SELECT pg_try_advisory_xact_lock($1)`, lockKey("schema")); locked {
+			return tx.Rollback, nil
+		}
+		if err := errors.Join(err, tx.Rollback()); err != nil {
+			return nil, err
+		}
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
 }
 
 func lockKey(name string) int64 {
 	h := fnv.New64a()
 	h.Write([]byte("gdi-portal " + name))
 	return int64(h.Sum64())
-}
-
-func postgresRejected(err error) bool {
-	e, ok := errors.AsType[*pq.Error](err)
-	if !ok {
-		return false
-	}
-	class := e.Code.Class()
-	return class == "22" || class == "23" || class == "54" // bad data, broken constraint, too large
-}
-
-func deadlocked(err error) bool {
-	e, ok := errors.AsType[*pq.Error](err)
-	return ok && e.Code == "40P01"
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
 	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 )
 
 // SQLiteFile is the name of the database inside [Config.Dir].
@@ -71,13 +70,4 @@ func (db *DB) lockFile(ctx context.Context) (unlock func() error, err error) {
 		return nil, fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	return lock.Unlock, nil
-}
-
-func sqliteRejected(err error) bool {
-	e, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return false
-	}
-	primary := e.Code() & 0xff
-	return primary == sqlite3.SQLITE_CONSTRAINT || primary == sqlite3.SQLITE_TOOBIG
 }

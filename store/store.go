@@ -3,13 +3,15 @@
 // One set of queries serves both: write them with $1 placeholders, ON CONFLICT
 // and RETURNING. Arguments are made safe for either database on their way in:
 // times become UTC with microsecond precision, text goes through [Text], and a
-// []string fills an IN list, as in "WHERE id IN ($1)"; for its opposite, write
-// "NOT (id IN ($1))".
+// []string fills an IN list, as in "id IN ($1)" or "id NOT IN ($1)", whatever
+// its length.
 //
-// A commit is on disk when it returns, on both.
+// A commit is on disk when it returns, on both. PostgreSQL may be behind a
+// pooler, in session or transaction mode.
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -19,8 +21,8 @@ import (
 	"github.com/jmoiron/sqlx"
 )
 
-// ErrNotFound is what Get returns when its query yields no row.
-var ErrNotFound = sql.ErrNoRows
+// UTF8 is the [DB.Encoding] that holds any text. SQLite always has it.
+const UTF8 = "UTF8"
 
 // Config says which database to open.
 type Config struct {
@@ -35,9 +37,11 @@ type Config struct {
 // DB is a database handle, safe for concurrent use.
 type DB struct {
 	reader, writer *sqlx.DB // one and the same on PostgreSQL
+	reserved       *DB      // nil on SQLite
 	postgres       bool
 	dir            string
 	name           string
+	encoding       string
 	now            func() time.Time
 	migrating      atomic.Int32 // calls of Exclusively under way
 }
@@ -50,7 +54,7 @@ type Querier interface {
 
 // Open connects to the database. It does not migrate it.
 func Open(ctx context.Context, cfg Config) (*DB, error) {
-	db := &DB{postgres: cfg.URL != "", dir: cfg.Dir, now: cfg.Now, name: "gdi-portal-" + NewID(time.Now())}
+	db := &DB{postgres: cfg.URL != "", dir: cfg.Dir, now: cfg.Now, encoding: UTF8, name: "gdi-portal-" + NewID(time.Now())}
 	if db.now == nil {
 		db.now = time.Now
 	}
@@ -65,13 +69,24 @@ func Open(ctx context.Context, cfg Config) (*DB, error) {
 }
 
 // Close releases every connection.
-func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+func (db *DB) Close() error {
+	return errors.Join(db.reader.Close(), db.writer.Close(), db.Reserved().writer.Close())
+}
+
+// Reserved returns a handle for the few short statements that must not queue
+// behind other callers. On PostgreSQL it has connections of its own. SQLite has
+// one writer, so there it is db itself. Closing db closes both.
+func (db *DB) Reserved() *DB { return cmp.Or(db.reserved, db) }
 
 // Now reads the handle's clock, at the precision that times are stored with.
 func (db *DB) Now() time.Time { return stored(db.now()) }
 
 // Postgres reports whether the database is PostgreSQL rather than SQLite.
 func (db *DB) Postgres() bool { return db.postgres }
+
+// Encoding returns the name that PostgreSQL has for the database's encoding.
+// Any but [UTF8] refuses some text: see [Unencodable].
+func (db *DB) Encoding() string { return db.encoding }
 
 // Name tells this handle from all others. PostgreSQL shows it as the
 // application_name of its connections.
@@ -102,13 +117,14 @@ func (db *DB) Exec(ctx context.Context, query string, args ...any) (changed int6
 }
 
 // Exclusively runs fn while no other process that uses this database runs
-// Exclusively. It is meant for changes of schema.
+// Exclusively. It is meant for changes of schema: meanwhile no timeout, of the
+// handle or of the server, cuts a transaction short.
 func (db *DB) Exclusively(ctx context.Context, fn func() error) error {
 	db.migrating.Add(1)
 	defer db.migrating.Add(-1)
 	lock := db.lockFile
 	if db.postgres {
-		lock = db.lockSession
+		lock = db.lockSchema
 	}
 	unlock, err := lock(ctx)
 	if err != nil {
@@ -116,7 +132,3 @@ func (db *DB) Exclusively(ctx context.Context, fn func() error) error {
 	}
 	return errors.Join(fn(), unlock())
 }
-
-// Rejected reports whether the database refused the data itself, so that
-// trying again with the same data cannot succeed.
-func Rejected(err error) bool { return postgresRejected(err) || sqliteRejected(err) }
