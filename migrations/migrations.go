@@ -1,7 +1,11 @@
 // Package migrations holds the portal's schema, embedded and forward-only.
 //
 // Each file is written once, in PostgreSQL's dialect; SQLite gets it with a few
-// type names replaced, so the two schemas cannot drift apart.
+// type names replaced, so the two schemas cannot drift apart. Where the two must
+// differ, a migration is a pair instead, NNN_name.postgres.sql and
+// NNN_name.sqlite.sql, each run as it is written.
+//
+// A migration is one transaction, and may take any time.
 package migrations
 
 import (
@@ -9,7 +13,9 @@ import (
 	"database/sql"
 	"embed"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"slices"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -26,15 +32,13 @@ var files embed.FS
 
 // Up brings the database, the job queue's tables included, to the schema of
 // this build. Any number of processes may call it at once. It refuses a
-// database that a later build has migrated.
+// database that a later build has migrated, and a new one that is not UTF-8.
 func Up(ctx context.Context, db *store.DB) error {
 	dialect, queue := goose.DialectPostgres, riverdriver.Driver[*sql.Tx](riverdatabasesql.New(db.SQL()))
-	translate := strings.NewReplacer()
 	if !db.Postgres() {
 		dialect, queue = goose.DialectSQLite3, riversqlite.New(db.SQL())
-		translate = strings.NewReplacer(" timestamptz", " timestamp", " bytea", " blob", " bigint", " integer", ` COLLATE "C"`, "")
 	}
-	steps, err := load(translate)
+	steps, err := load(files, db.Postgres())
 	if err != nil {
 		return err
 	}
@@ -54,6 +58,10 @@ func Up(ctx context.Context, db *store.DB) error {
 		if current > target {
 			return fmt.Errorf("the database has schema %d and this build knows only %d: run the later build", current, target)
 		}
+		if current == 0 && db.Encoding() != store.UTF8 {
+			return fmt.Errorf("the database's encoding is %s, and the portal needs UTF-8: "+
+				"make another with createdb --encoding=UTF8 --locale=C --template=template0", db.Encoding())
+		}
 		if _, err := queueSchema.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
 			return fmt.Errorf("migrate the job queue: %w", err)
 		}
@@ -64,25 +72,64 @@ func Up(ctx context.Context, db *store.DB) error {
 	})
 }
 
-func load(translate *strings.Replacer) ([]*goose.Migration, error) {
-	entries, err := files.ReadDir(".")
+// load makes goose's migrations of the scripts for one database.
+func load(dir fs.FS, postgres bool) ([]*goose.Migration, error) {
+	scripts, err := readScripts(dir, postgres)
 	if err != nil {
 		return nil, err
 	}
 	var steps []*goose.Migration
-	for _, entry := range entries {
-		version, err := goose.NumericComponent(entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		script, err := files.ReadFile(entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		steps = append(steps, goose.NewGoMigration(version, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, translate.Replace(string(script)))
+	for _, s := range scripts {
+		steps = append(steps, goose.NewGoMigration(s.version, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, s.sql)
 			return err
 		}}, nil))
 	}
 	return steps, nil
+}
+
+type script struct {
+	version int64
+	sql     string
+}
+
+var toSQLite = strings.NewReplacer(" timestamptz", " timestamp", " bytea", " blob", " bigint", " integer", ` COLLATE "C"`, "")
+
+// readScripts returns what one database must run. Half a pair is an error on
+// both, so that their versions always agree.
+func readScripts(dir fs.FS, postgres bool) (scripts []script, err error) {
+	own, other := ".postgres.sql", ".sqlite.sql"
+	if !postgres {
+		own, other = other, own
+	}
+	names, err := fs.Glob(dir, "*.sql")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if stem, ok := strings.CutSuffix(name, other); ok {
+			if !slices.Contains(names, stem+own) {
+				return nil, fmt.Errorf("migration %s lacks %s", name, stem+own)
+			}
+			continue
+		}
+		stem, paired := strings.CutSuffix(name, own)
+		if paired && !slices.Contains(names, stem+other) {
+			return nil, fmt.Errorf("migration %s lacks %s", name, stem+other)
+		}
+		version, err := goose.NumericComponent(name)
+		if err != nil {
+			return nil, err
+		}
+		content, err := fs.ReadFile(dir, name)
+		if err != nil {
+			return nil, err
+		}
+		text := string(content)
+		if !postgres && !paired {
+			text = toSQLite.Replace(text)
+		}
+		scripts = append(scripts, script{version, text})
+	}
+	return scripts, nil
 }

@@ -43,8 +43,8 @@ func ExportLedger(ctx context.Context, env Env, out io.Writer) error {
 }
 
 // VerifyLedger checks the chain in export or, if that is nil, in the database,
-// and writes the head it reached to out. Unless head is empty, the chain must
-// pass through that SEQ:HASH. An error names the first bad seq.
+// and writes its head to out only if it is whole. Unless head is empty, the
+// chain must pass through that SEQ:HASH. An error names the first bad seq.
 func VerifyLedger(ctx context.Context, env Env, export io.Reader, head string, out io.Writer) error {
 	var want *ledger.Head
 	if head != "" {
@@ -55,9 +55,8 @@ func VerifyLedger(ctx context.Context, env Env, export io.Reader, head string, o
 		want = &parsed
 	}
 	report := func(reached ledger.Head, err error) error {
-		if err == nil || errors.As(err, new(*ledger.DamageError)) {
-			_, printErr := fmt.Fprintln(out, reached)
-			return errors.Join(err, printErr)
+		if err == nil {
+			_, err = fmt.Fprintln(out, reached)
 		}
 		return err
 	}
@@ -120,6 +119,13 @@ func openMigrated(ctx context.Context, cfg store.Config) (*store.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// warnOfEncoding logs that a database which was already in use is not UTF-8.
+func (p *Portal) warnOfEncoding(ctx context.Context) {
+	if encoding := p.db.Encoding(); encoding != store.UTF8 {
+		p.log.WarnContext(ctx, "the database is not UTF-8, so it may refuse notices; gdi-portal check says how to convert it", "encoding", encoding)
+	}
 }
 
 func schemaVersion(ctx context.Context, db *store.DB) (version int, err error) {
