@@ -1,5 +1,5 @@
 // Package fault is the errors that a caller of the portal may be told about.
-// Any other error is internal: it is logged, and the caller learns only that
+// Any other error is internal: it is logged, and the caller learns only whether
 // trying again may work.
 package fault
 
@@ -28,6 +28,10 @@ type Error struct {
 type Field struct {
 	Name    string
 	Message string
+	// Code names the fault, for a face to word in its reader's language. It may be empty.
+	Code string
+	// Args are what the wording needs besides, such as a limit. Each code says which it has.
+	Args []string
 }
 
 func (e *Error) Error() string {
@@ -71,11 +75,18 @@ func Unavailable(message string, retryAfter time.Duration) *Error {
 	return &Error{Status: http.StatusServiceUnavailable, Message: message, RetryAfter: retryAfter}
 }
 
-// Public returns what a caller may know of err. An internal error, which in
-// practice is the database or the disk, becomes a 503 and should be logged.
+// Public returns what a caller may know of err. An internal error should be
+// logged. It is a 503 if the database or the disk is unavailable, and otherwise
+// a 500: waiting will not mend it.
 func Public(err error) (e *Error, internal bool) {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e, false
 	}
-	return Unavailable("the portal cannot do this right now; try later", 10*time.Second), true
+	switch {
+	case store.Unavailable(err):
+		return Unavailable("the portal cannot do this right now; try later", 10*time.Second), true
+	case store.Unencodable(err):
+		return &Error{Status: http.StatusInternalServerError, Message: "the portal's database is not UTF-8, and cannot hold a character of this request"}, true
+	}
+	return &Error{Status: http.StatusInternalServerError, Message: "the portal failed; the cause is in its log"}, true
 }
