@@ -5,10 +5,13 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 )
 
 // A Pass does one bounded batch of work and says whether to be called again at
-// once. Every replica runs it, so it locks or claims what it takes.
+// once. Every replica runs it, so it locks or claims what it takes. An error
+// or a panic is logged, and the pass is tried again within 5 s.
 type Pass func(ctx context.Context) (more bool, err error)
 
 // Loop runs a Pass over and over.
@@ -37,6 +40,7 @@ func (l *Loop) Nudge() {
 }
 
 func (l *Loop) once(ctx context.Context) (more bool, err error) {
+	defer fault.Recover(&err)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, stepTimeout)

@@ -2,17 +2,19 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/riverqueue/river"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // A Step does what is due on one row and says when to be called again: at
 // once if that time has come, never if it is zero. Waiting costs no attempt.
 // An error is for the unexpected; it is logged, and the step is tried again
-// within 30 s, for ever.
+// within 30 s, for ever. A panic counts as an error.
 //
 // A step may run twice, even at the same moment, so it locks and rereads its
 // row before changing it.
@@ -47,11 +49,41 @@ func (r *Runner) Queue(table string, workers int, step Step) *Queue {
 // Wake has the row's step run as soon as tx commits. The job replaces any that
 // the row was waiting on.
 func (q *Queue) Wake(ctx context.Context, tx *store.Tx, id string) error {
+	return q.wake(ctx, tx, id, priorityUsual)
+}
+
+// WakeFirst is Wake for a row that someone is waiting on. Whenever its job is
+// due, it is taken before those that Wake made.
+func (q *Queue) WakeFirst(ctx context.Context, tx *store.Tx, id string) error {
+	return q.wake(ctx, tx, id, priorityFirst)
+}
+
+// Ensure makes sure that the row's step starts at some time after tx commits,
+// without cutting short a wait. A job that is already running does not count:
+// it may have read the row, and be about to end.
+func (q *Queue) Ensure(ctx context.Context, tx *store.Tx, id string) error {
+	// The lock keeps a waiting job from starting until tx has ended.
+	err := tx.GetLocked(ctx, new(int64), `
+		SELECT id FROM river_job
+		WHERE id = (SELECT job_id FROM `+q.table+` WHERE id = $1) AND state IN ('available', 'scheduled', 'retryable')`, id)
+	if errors.Is(err, store.ErrNotFound) {
+		return q.Wake(ctx, tx, id)
+	}
+	return err
+}
+
+// River takes the lowest number first.
+const (
+	priorityFirst = 1
+	priorityUsual = 2
+)
+
+func (q *Queue) wake(ctx context.Context, tx *store.Tx, id string, priority int) error {
 	client, err := q.runner.client()
 	if err != nil {
 		return err
 	}
-	inserted, err := client.InsertTx(ctx, tx.SQL(), stepArgs{ID: id}, &river.InsertOpts{Queue: q.table})
+	inserted, err := client.InsertTx(ctx, tx.SQL(), stepArgs{ID: id}, &river.InsertOpts{Queue: q.table, Priority: priority})
 	if err != nil {
 		return err
 	}
@@ -85,6 +117,7 @@ func (q *Queue) work(ctx context.Context, jobID int64, id string) error {
 // stepIfCurrent runs the step for as long as it asks to go on at once and most
 // of the job's time is left.
 func (q *Queue) stepIfCurrent(ctx context.Context, jobID int64, id string) (next time.Time, err error) {
+	defer fault.Recover(&err)
 	db := q.runner.db
 	ctx = context.WithValue(ctx, jobKey{}, jobID)
 	for start := time.Now(); ; {

@@ -88,7 +88,10 @@ func (r *Runner) Run(ctx context.Context) error {
 	}
 	// The portal is already serving, so a database lost now is waited for like any other time.
 	for failures := 1; ; failures++ {
-		if err = client.Start(ctx); err == nil {
+		if _, err = r.report(ctx); err == nil {
+			err = client.Start(ctx)
+		}
+		if err == nil {
 			break
 		} else if ctx.Err() == nil {
 			r.log.ErrorContext(ctx, "jobs could not start and will be tried again", "error", err)
@@ -103,8 +106,13 @@ func (r *Runner) Run(ctx context.Context) error {
 	for _, l := range r.loops {
 		loops.Go(func() { l.run(ctx, r.log) })
 	}
-	loops.Wait()
+	// Jobs go on for a while after ctx ends, so the reports must too.
+	reporting, stopReporting := context.WithCancel(context.WithoutCancel(ctx))
+	presence := &Loop{name: "presence", every: reportEvery, pass: r.report}
+	loops.Go(func() { presence.run(reporting, r.log) })
 	<-client.Stopped()
+	stopReporting()
+	loops.Wait()
 	return nil
 }
 

@@ -41,8 +41,7 @@ func (r *Runner) watch(ctx context.Context) (more bool, err error) {
 }
 
 // releaseOrphans frees the jobs that a dead process left running, which River
-// would do only after rescueAfter. On PostgreSQL a process lives while it has
-// connections; a SQLite directory is served by this process alone.
+// would do only after rescueAfter.
 func (r *Runner) releaseOrphans(ctx context.Context) error {
 	client, err := r.client()
 	if err != nil {
@@ -52,14 +51,10 @@ func (r *Runner) releaseOrphans(ctx context.Context) error {
 	if err != nil || len(running.Jobs) == 0 {
 		return err
 	}
-	var alive []string
-	if r.db.Postgres() {
-		const query = `SELECT DISTINCT application_name FROM pg_stat_activity WHERE datname = current_database()`
-		if err := r.db.Select(ctx, &alive, query); err != nil {
-			return err
-		}
+	alive, err := r.alive(ctx)
+	if err != nil {
+		return err
 	}
-	alive = append(alive, r.db.Name())
 	for _, job := range running.Jobs {
 		if n := len(job.AttemptedBy); n > 0 && slices.Contains(alive, job.AttemptedBy[n-1]) {
 			continue
