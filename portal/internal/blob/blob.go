@@ -9,6 +9,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"time"
 )
 
 // ErrNotFound means that nothing is stored under a key.
@@ -33,6 +34,8 @@ type backend interface {
 	put(ctx context.Context, key string, r io.Reader) error
 	get(ctx context.Context, key string) (Object, error)
 	delete(ctx context.Context, key string) error
+	walk(ctx context.Context, dir string, before time.Time, visit func(key string) error) error
+	removeUnfinished(ctx context.Context, before time.Time) error
 	close() error
 }
 
@@ -51,7 +54,7 @@ func Open(ctx context.Context, rawURL, dir string) (*Store, error) {
 		err error
 	)
 	if strings.TrimSpace(rawURL) == "" {
-		b, err = openDisk(dir)
+		b, err = openDisk(ctx, dir)
 	} else {
 		b, err = openS3(ctx, rawURL)
 	}
@@ -94,6 +97,32 @@ func (s *Store) Delete(ctx context.Context, key string) error {
 	}
 	if err := s.backend.delete(ctx, key); err != nil {
 		return fmt.Errorf("blob: delete %s: %w", key, err)
+	}
+	return nil
+}
+
+// Walk calls visit with the key of each file under dir that was stored before a
+// time, until visit fails. visit may delete the file.
+func (s *Store) Walk(ctx context.Context, dir string, before time.Time, visit func(key string) error) error {
+	if err := checkKey(dir); err != nil {
+		return err
+	}
+	err := s.backend.walk(ctx, dir, before, func(key string) error {
+		if !validKey.MatchString(key) {
+			return nil // another program's, such as an NFS lock or a folder's marker
+		}
+		return visit(key)
+	})
+	if err != nil {
+		return fmt.Errorf("blob: walk %s: %w", dir, err)
+	}
+	return nil
+}
+
+// RemoveUnfinished removes what is left of each Put that a crash cut short before a time.
+func (s *Store) RemoveUnfinished(ctx context.Context, before time.Time) error {
+	if err := s.backend.removeUnfinished(ctx, before); err != nil {
+		return fmt.Errorf("blob: remove unfinished files: %w", err)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ type disk struct {
 	root *os.Root
 }
 
-func openDisk(dir string) (*disk, error) {
+func openDisk(ctx context.Context, dir string) (*disk, error) {
 	if dir == "" {
 		return nil, errors.New("neither a URL nor a directory was given")
 	}
@@ -35,28 +35,29 @@ func openDisk(dir string) (*disk, error) {
 		return nil, err
 	}
 	d := &disk{root: root}
-	if err := d.removeAbandoned(); err != nil {
+	if err := d.removeUnfinished(ctx, time.Now().Add(-abandonedAfter)); err != nil {
 		return nil, errors.Join(err, root.Close())
 	}
 	return d, nil
 }
 
-// removeAbandoned removes the files that a crash left half written.
-func (d *disk) removeAbandoned() error {
-	entries, err := fs.ReadDir(d.root.FS(), tempDir)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if err == nil && time.Since(info.ModTime()) > abandonedAfter {
-			err = d.root.Remove(path.Join(tempDir, entry.Name()))
+func (d *disk) removeUnfinished(ctx context.Context, before time.Time) error {
+	return d.walk(ctx, tempDir, before, d.root.Remove)
+}
+
+func (d *disk) walk(ctx context.Context, dir string, before time.Time, visit func(key string) error) error {
+	return fs.WalkDir(d.root.FS(), dir, func(key string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			var info fs.FileInfo
+			if info, err = entry.Info(); err == nil && info.ModTime().Before(before) {
+				err = visit(key)
+			}
 		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+		if errors.Is(err, fs.ErrNotExist) { // never made, or removed just now
+			return nil
 		}
-	}
-	return nil
+		return errors.Join(err, ctx.Err())
+	})
 }
 
 func (d *disk) put(_ context.Context, key string, r io.Reader) error {
@@ -65,7 +66,7 @@ func (d *disk) put(_ context.Context, key string, r io.Reader) error {
 	if err != nil {
 		return err
 	}
-	defer d.root.Remove(temp) //nolint:errcheck // gone once renamed, and Open removes what is left
+	defer d.root.Remove(temp) //nolint:errcheck // gone once renamed, and removeUnfinished takes what is left
 	if _, err = io.Copy(f, r); err == nil {
 		err = f.Sync()
 	}

@@ -10,7 +10,9 @@ import (
 	"io/fs"
 	"net/http"
 	"os"
+	"strings"
 	"sync"
+	"time"
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
@@ -101,6 +103,37 @@ func (s *s3) get(ctx context.Context, key string) (Object, error) {
 
 func (s *s3) delete(ctx context.Context, key string) error {
 	return s.client.RemoveObject(ctx, s.bucket, s.prefix+key, minio.RemoveObjectOptions{})
+}
+
+func (s *s3) walk(ctx context.Context, dir string, before time.Time, visit func(key string) error) error {
+	for object := range s.client.ListObjectsIter(ctx, s.bucket, minio.ListObjectsOptions{Prefix: s.prefix + dir + "/", Recursive: true}) {
+		err := object.Err
+		if err == nil && object.LastModified.Before(before) {
+			err = visit(strings.TrimPrefix(object.Key, s.prefix))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// removeUnfinished aborts one page of multipart uploads; the next call takes the
+// rest. Where the server or the credentials do not list them, they are left to the
+// bucket's own lifecycle rule.
+func (s *s3) removeUnfinished(ctx context.Context, before time.Time) error {
+	core := minio.Core{Client: s.client}
+	page, err := core.ListMultipartUploads(ctx, s.bucket, s.prefix, "", "", "", 1000)
+	for _, upload := range page.Uploads {
+		if err == nil && upload.Initiated.Before(before) {
+			err = core.AbortMultipartUpload(ctx, s.bucket, upload.Key, upload.UploadID)
+		}
+	}
+	switch minio.ToErrorResponse(err).Code {
+	case minio.NoSuchUpload, minio.AccessDenied, minio.NotImplemented:
+		return nil
+	}
+	return err
 }
 
 func (s *s3) close() error {
