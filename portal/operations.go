@@ -10,13 +10,21 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/metrics"
+	"github.com/gdi-portal/gdi-portal/portal/internal/spool"
 )
 
-// wireOperations adds retention, the metrics and the middleware of every route.
+// maxSpooled is how much of the data directory arriving filings may take: 85 of the largest.
+const maxSpooled = 3 << 30
+
+// wireOperations adds the spool, retention, the metrics and the middleware of every route.
 // router must have no route yet.
 func (p *Portal) wireOperations(router *chi.Mux, services *api.Services) {
-	p.jobs.Loop("retention", min(max(p.cfg.Retention, time.Second), 10*time.Minute), p.prune)
+	services.Spool = spool.New(spool.Config{Dir: p.cfg.DataDir, MaxBody: filing.MaxRequest, MaxDisk: maxSpooled})
+	every := min(max(p.cfg.Retention, time.Second), 10*time.Minute)
+	p.jobs.Loop("retention", every, p.prune)
+	p.jobs.Loop("sweep", every, func(ctx context.Context) (bool, error) { return false, p.sweep(ctx, services.Spool) })
 	if p.cfg.AdminToken == "" {
 		router.Use(p.logPanics)
 		return
@@ -37,6 +45,14 @@ func (p *Portal) prune(ctx context.Context) (more bool, err error) {
 		more, err = more || again, errors.Join(err, failure)
 	}
 	return more, err
+}
+
+// sweep removes the files that a crash or a failed commit left with no row, once
+// they have outlived PORTAL_RETENTION.
+func (p *Portal) sweep(ctx context.Context, uploads *spool.Spool) error {
+	// However short retention is, a file gets an hour: writing one and committing its row takes minutes at most.
+	before := p.db.Now().Add(-max(p.cfg.Retention, time.Hour))
+	return errors.Join(p.filings.Sweep(ctx, before), p.blobs.RemoveUnfinished(ctx, before), uploads.Sweep(before))
 }
 
 // logPanics logs a handler's panic by its route's pattern, since a path can

@@ -63,7 +63,7 @@ func TestA422NamesEveryBadField(t *testing.T) {
 	} {
 		equal(t, body, badFields(w.api("POST", path, "{"+body+"}")), strings.Fields(want))
 	}
-	for _, body := range []string{"", "[]", `{"reference":`, "{\"reference\":\"A\xf1o\"}"} {
+	for _, body := range []string{"", "[1]", `{"reference":`, "{\"reference\":\"A\xf1o\"}"} {
 		w.api("POST", path, body).want(400)
 	}
 	w.api("POST", path, strings.Repeat(" ", filing.MaxRequest+1)).want(413)

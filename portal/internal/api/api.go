@@ -27,6 +27,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
 	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/spool"
 	"github.com/gdi-portal/gdi-portal/portal/internal/status"
 )
 
@@ -52,6 +53,7 @@ type Services struct {
 	Notices   *notice.Service
 	Receipts  *receipt.Service
 	Relay     *relay.Service
+	Spool     *spool.Spool
 	Status    *status.Reader
 }
 
@@ -79,7 +81,7 @@ func (s *Services) Handler() http.Handler {
 	}
 	// The docs page loads scripts from another host, and $schema links are noise in a reply.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
-	config.Formats = map[string]huma.Format{"application/json": strictJSON, "json": strictJSON}
+	config.Formats = map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat}
 	config.Transformers = []huma.Transformer{dropEchoes}
 	root := humachi.New(router, config)
 
@@ -140,6 +142,9 @@ func route[I, O any](g group, id, pattern, summary string, handle func(context.C
 func rawRoute[I, O any](g group, id, pattern, summary string, handle func(context.Context, *I) (*O, error), options ...func(*huma.Operation)) {
 	method, path, _ := strings.Cut(pattern, " ")
 	op := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{g.tag}}
+	if body, ok := reflect.TypeFor[I]().FieldByName("Body"); ok {
+		op.SkipValidateBody, op.Middlewares = true, huma.Middlewares{g.services.checkBody(body.Type)}
+	}
 	for _, option := range options {
 		option(&op)
 	}

@@ -2,34 +2,58 @@ package api
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"net/http"
 	"reflect"
-	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/loosejson"
 	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/spool"
 )
 
-// uploadTime lets 36 MB arrive over a slow line, and wait its turn.
-const uploadTime = 10 * time.Minute
+var errFilingTooLarge = &fault.Error{Status: http.StatusRequestEntityTooLarge, Message: "a filing may be 36 MB at most"}
 
 // newFiling has no Body: huma would read all of it into memory, for every
 // request at once.
 type newFiling struct {
 	CitizenPath
-	Key     string `header:"Idempotency-Key" doc:"Optional, and never expires: the same request gives the same filing, another gives 409."`
-	request *http.Request
+	Key  string `header:"Idempotency-Key" doc:"Optional, and never expires: the same request gives the same filing, another gives 409."`
+	body upload
+	size int64 // -1 if unknown
 }
 
 func (in *newFiling) Resolve(ctx huma.Context) []error {
 	r, w := humachi.Unwrap(ctx)
-	in.request = r
-	controller, deadline := http.NewResponseController(w), time.Now().Add(uploadTime)
-	_, _ = controller.SetReadDeadline(deadline), controller.SetWriteDeadline(deadline) // a server without deadlines needs none moved
+	in.body, in.size = newUpload(w, r), r.ContentLength
 	return nil
+}
+
+// submit receives and decodes a filing, and hands it over.
+func (s *Services) submit(ctx context.Context, in *newFiling) (f filing.Filing, err error) {
+	if in.size > filing.MaxRequest {
+		return f, errFilingTooLarge
+	}
+	err = s.Spool.Receive(ctx, in.body, func(body []byte) error {
+		var r filing.Request
+		undecoded, err := loosejson.Decode(body, &r)
+		if err != nil {
+			return err
+		} else if undecoded != nil {
+			return invalidBody(undecoded, s.Filings.Validate(ctx, &r))
+		}
+		f, err = s.Filings.Submit(ctx, in.C, in.Key, &r)
+		return err
+	})
+	if errors.Is(err, spool.ErrTooLarge) {
+		return f, errFilingTooLarge
+	}
+	return f, err
 }
 
 type acceptedFiling struct {
@@ -44,10 +68,11 @@ type documentPath struct {
 func (s *Services) filingRoutes(api group) {
 	rawRoute(api, "create-filing", "POST /citizens/{c}/filings", "File a document for signature, without waiting for GDI",
 		func(ctx context.Context, in *newFiling) (*acceptedFiling, error) {
-			f, err := s.Filings.Submit(ctx, in.C, in.Key, in.request.Body, in.request.ContentLength)
+			f, err := s.submit(ctx, in)
 			return &acceptedFiling{s.PortalURL + Prefix + "/citizens/" + f.CitizenID + "/filings/" + f.ID, f}, err
 		}, withStatus(http.StatusAccepted))
 	spec := api.OpenAPI()
+	spec.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[filing.Answer](), reflect.TypeFor[json.RawMessage]())
 	spec.Paths["/citizens/{c}/filings"].Post.RequestBody = &huma.RequestBody{
 		Description: "At most 36 MB.",
 		Required:    true,

@@ -9,7 +9,6 @@ import (
 	"io"
 	"net/http"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/go-chi/chi/v5"
@@ -54,17 +53,6 @@ func jsonBody(next http.Handler) http.Handler {
 	})
 }
 
-// strictJSON refuses a body in another encoding, whose accents would be stored as U+FFFD.
-var strictJSON = huma.Format{
-	Marshal: huma.DefaultJSONFormat.Marshal,
-	Unmarshal: func(data []byte, v any) error {
-		if !utf8.Valid(data) {
-			return errors.New("the body is not UTF-8")
-		}
-		return json.Unmarshal(data, v)
-	},
-}
-
 // dropEchoes keeps the request's values out of huma's own errors, which callers log.
 func dropEchoes(_ huma.Context, _ string, body any) (any, error) {
 	if model, ok := body.(*huma.ErrorModel); ok {
@@ -84,7 +72,7 @@ func (s *Services) problem(ctx context.Context, err error) (*huma.ErrorModel, ht
 	}
 	model := &huma.ErrorModel{Status: public.Status, Title: http.StatusText(public.Status), Detail: public.Message}
 	for _, field := range public.Fields {
-		model.Errors = append(model.Errors, &huma.ErrorDetail{Location: location(chi.RouteContext(ctx).RouteMethod, field.Name), Message: field.Message})
+		model.Errors = append(model.Errors, &huma.ErrorDetail{Location: location(chi.RouteContext(ctx).RouteMethod, field.Name), Message: wordField(field)})
 	}
 	header := http.Header{}
 	if public.Status == http.StatusServiceUnavailable {
@@ -96,6 +84,8 @@ func (s *Services) problem(ctx context.Context, err error) (*huma.ErrorModel, ht
 // location says where a field is, in the form of huma's own errors.
 func location(method, field string) string {
 	switch {
+	case field == "body", strings.HasPrefix(field, "body."):
+		return field
 	case field == "citizen", field == "country_id":
 		return "path.c"
 	case field == "Idempotency-Key":

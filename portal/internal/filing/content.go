@@ -6,95 +6,26 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"os"
+	"path"
 	"time"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
 const (
-	// smallRequest is the size up to which a request stays in memory and in a row.
-	smallRequest = 256 << 10
-	// maxArriving is how many larger requests one process receives at a time.
-	maxArriving = 64
+	// maxInRow is the size up to which a filing's content is kept in a row, not a blob.
+	maxInRow = 256 << 10
+	blobDir  = "filings"
+	// keepTimeout bounds the time from the start of a blob to the commit of its row.
+	keepTimeout = 10 * time.Minute
 )
-
-var errTooLarge = &fault.Error{Status: http.StatusRequestEntityTooLarge, Message: "a filing may be 36 MB at most"}
-
-// receive reads a request's body. A large one goes to disk first and into
-// memory only when there is room, so that neither a crowd nor a slow sender can
-// take it all. The caller releases the room when done with the bytes.
-func (s *Service) receive(ctx context.Context, body io.Reader, size int64) (raw []byte, release func(), err error) {
-	if size > MaxRequest {
-		return nil, nil, errTooLarge
-	}
-	body = sender{body}
-	head, err := io.ReadAll(io.LimitReader(body, smallRequest))
-	if err != nil || len(head) < smallRequest {
-		return head, func() {}, err
-	}
-	if !s.arriving.TryAcquire(1) {
-		return nil, nil, fault.Unavailable("too many large filings are arriving at once; try again", 10*time.Second)
-	}
-	defer s.arriving.Release(1)
-
-	spool, err := os.CreateTemp(s.cfg.SpoolDir, "filing-")
-	if err != nil {
-		return nil, nil, err
-	}
-	// Unlinked while open, it is gone even if the process is killed.
-	if os.Remove(spool.Name()) != nil {
-		defer os.Remove(spool.Name())
-	}
-	defer spool.Close()
-	size, err = io.Copy(spool, io.LimitReader(io.MultiReader(bytes.NewReader(head), body), MaxRequest+1))
-	if err != nil {
-		return nil, nil, err
-	} else if size > MaxRequest {
-		return nil, nil, errTooLarge
-	}
-	if err := s.inMemory.Acquire(ctx, size); err != nil {
-		return nil, nil, err
-	}
-	release = func() { s.inMemory.Release(size) }
-	raw = make([]byte, size)
-	if _, err := spool.ReadAt(raw, 0); err != nil {
-		release()
-		return nil, nil, err
-	}
-	return raw, release, nil
-}
-
-// sender lays a failure to read at the caller's door, not the disk's.
-type sender struct{ io.Reader }
-
-func (s sender) Read(p []byte) (int, error) {
-	n, err := s.Reader.Read(p)
-	if err != nil && err != io.EOF {
-		err = &fault.Error{Status: http.StatusBadRequest, Message: "the body did not arrive whole"}
-	}
-	return n, err
-}
 
 // keep stores a new filing with the bytes that GDI will be sent, and reports
 // false if the caller's key was taken meanwhile.
-func (s *Service) keep(ctx context.Context, f *filing, clientKey string, r Request) (added bool, err error) {
-	document, size, err := r.document()
-	if err != nil {
-		return false, err
-	}
-	var (
-		blobKey string
-		body    []byte
-	)
-	if size <= smallRequest {
-		body, err = io.ReadAll(document)
-	} else {
-		blobKey = "filings/" + f.ID[len(f.ID)-2:] + "/" + f.ID
-		err = s.cfg.Blobs.Put(ctx, blobKey, document, size)
-	}
+func (s *Service) keep(ctx context.Context, f *filing, clientKey string, r *Request) (added bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, keepTimeout)
+	defer cancel()
+	blobKey, body, err := s.putContent(ctx, f.ID, r)
 	if err != nil {
 		return false, fmt.Errorf("store a filing's content: %w", err)
 	}
@@ -104,11 +35,24 @@ func (s *Service) keep(ctx context.Context, f *filing, clientKey string, r Reque
 		}
 		return s.queue.Wake(ctx, tx, f.ID)
 	})
-	// After an error the blob stays: the commit may have gone through all the same.
+	// After an error the blob is left to Sweep: the commit may have gone through all the same.
 	if err == nil && !added && blobKey != "" {
 		err = s.cfg.Blobs.Delete(ctx, blobKey)
 	}
 	return added, err
+}
+
+// putContent returns a small document itself, and the key of a blob for a large one.
+func (s *Service) putContent(ctx context.Context, id string, r *Request) (blobKey string, body []byte, err error) {
+	document, writer := io.Pipe()
+	defer document.Close()
+	go func() { writer.CloseWithError(r.writeDocument(writer, false)) }()
+	head, err := io.ReadAll(io.LimitReader(document, maxInRow+1))
+	if err != nil || len(head) <= maxInRow {
+		return "", head, err
+	}
+	blobKey = path.Join(blobDir, id[len(id)-2:], id)
+	return blobKey, nil, s.cfg.Blobs.Put(ctx, blobKey, io.MultiReader(bytes.NewReader(head), document), -1)
 }
 
 func (s *Service) openBody(ctx context.Context, id string) (body *io.SectionReader, done func(), err error) {
@@ -135,21 +79,34 @@ func (s *Service) Prune(ctx context.Context, before time.Time) (more bool, err e
 		return false, err
 	}
 	for _, c := range expired {
-		// The blob goes first: if its row went first, a failure would leave it for good.
-		if c.BlobKey != nil {
-			if err := s.cfg.Blobs.Delete(ctx, *c.BlobKey); err != nil {
-				return false, err
-			}
-		}
+		// The row goes first, under the filing's lock, so that nothing can be
+		// re-submitted without its blob. If the blob then stays, Sweep finds it.
 		err := s.changeTx(ctx, c.FilingID, func(tx *store.Tx, f *filing) error {
-			if f.standing() != finished {
+			if f.FinishedAt == nil || !f.FinishedAt.Before(before) {
 				return errOvertaken
 			}
 			return deleteContent(ctx, tx, f.ID)
 		})
+		if err == nil && c.BlobKey != nil {
+			err = s.cfg.Blobs.Delete(ctx, *c.BlobKey)
+		}
 		if err != nil && !errors.Is(err, errOvertaken) {
 			return false, err
 		}
 	}
 	return len(expired) == batch, nil
 }
+
+// Sweep deletes the blobs, written before a time, that are no filing's content.
+// That time must be well over ten minutes ago, or a blob's row may yet commit.
+func (s *Service) Sweep(ctx context.Context, before time.Time) error {
+	return s.cfg.Blobs.Walk(ctx, blobDir, before, func(key string) error {
+		if _, err := s.selectContent(ctx, path.Base(key)); !errors.Is(err, store.ErrNotFound) {
+			return err
+		}
+		return s.cfg.Blobs.Delete(ctx, key)
+	})
+}
+
+// maxArriving sizes a semaphore that New still makes.
+const maxArriving = 64

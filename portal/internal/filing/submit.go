@@ -2,68 +2,66 @@ package filing
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"errors"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// Submit checks and stores a filing, given as the JSON of a [Request], and
-// returns without waiting for GDI. With a clientKey, the same request from the
-// same citizen returns the filing that it made before, and any other is a 409
-// fault. size is the body's, or -1 if unknown.
-func (s *Service) Submit(ctx context.Context, who, clientKey string, body io.Reader, size int64) (Filing, error) {
-	if clientKey = strings.TrimSpace(clientKey); len(clientKey) > 255 {
-		return Filing{}, fault.InvalidField("Idempotency-Key", "must have at most 255 characters")
+const maxClientKey = 255
+
+// Validate returns what GDI would refuse in a request, as far as the portal can
+// tell. Each field has a code and no message. It tidies r on the way.
+func (s *Service) Validate(ctx context.Context, r *Request) []fault.Field {
+	r.tidy()
+	bad := r.check()
+	for _, field := range s.checkCatalog(ctx, r) {
+		bad.add(field.Name, field.Code, field.Args...)
 	}
-	raw, release, err := s.receive(ctx, body, size)
-	if err != nil {
-		return Filing{}, err
+	return bad
+}
+
+// Submit validates and enqueues a filing, and returns without waiting for GDI.
+// With a clientKey, the same request from the same citizen returns the filing
+// that it made before, and any other is a 409 fault. It tidies r on the way.
+func (s *Service) Submit(ctx context.Context, who, clientKey string, r *Request) (Filing, error) {
+	if clientKey = strings.TrimSpace(clientKey); len(clientKey) > maxClientKey {
+		return Filing{}, fault.Invalid(fault.Field{Name: "Idempotency-Key", Code: FieldTooLong, Args: []string{strconv.Itoa(maxClientKey)}})
 	}
-	defer release()
-	r, bad, err := parse(raw)
-	if err != nil {
-		return Filing{}, err
-	}
-	// Before the catalogue is consulted: a repeat must not depend on it.
-	sum, err := r.sha256()
-	if err != nil {
-		return Filing{}, err
-	}
-	if clientKey != "" && bad == nil {
-		if earlier, err := s.repeat(ctx, who, clientKey, sum); !errors.Is(err, store.ErrNotFound) {
+	// A repeat is known before it is validated: the catalogue and the rules may have changed since.
+	r.tidy()
+	sums := r.fingerprints()
+	if clientKey != "" {
+		if earlier, err := s.repeat(ctx, who, clientKey, sums); !errors.Is(err, store.ErrNotFound) {
 			return earlier, err
 		}
 	}
-	for _, field := range s.checkCatalog(ctx, &r) {
-		bad.add(field.Name, "%s", field.Message)
+	if bad := s.Validate(ctx, r); bad != nil {
+		return Filing{}, fault.Invalid(bad...)
 	}
-	if bad != nil {
-		return Filing{}, bad.err()
-	}
+	return s.enqueue(ctx, who, clientKey, sums, r)
+}
 
+func (s *Service) enqueue(ctx context.Context, who, clientKey string, sums []string, r *Request) (Filing, error) {
 	c, err := s.cfg.Citizens.Ensure(ctx, who)
 	if err != nil {
 		return Filing{}, err
 	}
-	f := s.newFiling(c.ID, r, sum)
+	f := s.newFiling(c.ID, r, sums[0])
 	added, err := s.keep(ctx, f, clientKey, r)
 	if err != nil {
 		return Filing{}, err
 	} else if !added {
-		return s.repeat(ctx, who, clientKey, sum)
+		return s.repeat(ctx, who, clientKey, sums)
 	}
 	return f.view(), nil
 }
 
 // repeat returns the filing that was made with a caller's key, or store.ErrNotFound.
-func (s *Service) repeat(ctx context.Context, who, clientKey, sum string) (Filing, error) {
+func (s *Service) repeat(ctx context.Context, who, clientKey string, sums []string) (Filing, error) {
 	f, err := s.loadBy(ctx, "client_key", clientKey)
 	if err != nil {
 		return Filing{}, err
@@ -72,27 +70,13 @@ func (s *Service) repeat(ctx context.Context, who, clientKey, sum string) (Filin
 	if err != nil {
 		return Filing{}, err
 	}
-	if f.RequestSHA256 != sum || !slices.Contains(c.IDs, f.CitizenID) {
+	if !slices.Contains(sums, f.RequestSHA256) || !slices.Contains(c.IDs, f.CitizenID) {
 		return Filing{}, fault.Conflict("this Idempotency-Key was used for another request")
 	}
 	return f.view(), nil
 }
 
-// sha256 is the same for requests that differ only in how their JSON is laid out.
-func (r Request) sha256() (string, error) {
-	document, _, err := r.document()
-	if err != nil {
-		return "", err
-	}
-	sum := sha256.New()
-	if _, err := io.Copy(sum, document); err != nil {
-		return "", err
-	}
-	err = json.NewEncoder(sum).Encode(Request{CaseID: r.CaseID, NewCase: r.NewCase})
-	return hex.EncodeToString(sum.Sum(nil)), err
-}
-
-func (s *Service) newFiling(citizenID string, r Request, sum string) *filing {
+func (s *Service) newFiling(citizenID string, r *Request, sum string) *filing {
 	now := s.db.Now()
 	f := &filing{
 		ID: store.NewID(now), CitizenID: citizenID, RequestSHA256: sum, DocumentType: r.DocumentTypeAcronym, Reference: r.Reference,
