@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -21,7 +22,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
-// gdi is a simulator whose callbacks are collected instead of sent. So they are
+// gdi is a simulator whose notices' callbacks are collected instead of sent. So they are
 // as GDI writes them, and the portal's archiver finds their PDFs.
 type gdi struct {
 	*gditest.Simulator
@@ -44,7 +45,9 @@ func (g *gdi) RoundTrip(r *http.Request) (*http.Response, error) {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.bodies = append(g.bodies, body)
+	if bytes.Contains(body, []byte(`"documents.notified"`)) { // not the outcomes of an earlier part's filings
+		g.bodies = append(g.bodies, body)
+	}
 	return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 }
 

@@ -83,7 +83,7 @@ func (b *bench) compareLists(ctx context.Context, citizens []gditest.Citizen, po
 	sessions := make([]http.Header, len(portals))
 	for p, portal := range portals {
 		var err error
-		if sessions[p], err = signIn(ctx, portal); err != nil {
+		if sessions[p], err = signIn(ctx, portal, "/admin/ingresar", "token="+rig.AdminToken); err != nil {
 			return err
 		}
 	}
@@ -109,16 +109,16 @@ func (b *bench) compareLists(ctx context.Context, citizens []gditest.Citizen, po
 	return nil
 }
 
-// signIn fills in the console's form, and returns the header that carries its session.
-func signIn(ctx context.Context, portal *rig.Server) (http.Header, error) {
+// signIn posts a sign-in form, and returns the header that carries its session.
+func signIn(ctx context.Context, portal *rig.Server, path, fields string) (http.Header, error) {
 	form := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}}
-	resp, err := portal.Request(ctx, http.MethodPost, "/admin/ingresar", form, strings.NewReader("token="+rig.AdminToken))
+	resp, err := portal.Request(ctx, http.MethodPost, path, form, strings.NewReader(fields))
 	if err != nil {
 		return nil, err
 	}
 	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusSeeOther {
-		return nil, fmt.Errorf("sign in to the console: %s", resp.Status)
+	if resp.StatusCode >= http.StatusBadRequest {
+		return nil, fmt.Errorf("sign in: %s", resp.Status)
 	}
 	next := http.Request{Header: http.Header{}}
 	for _, cookie := range resp.Cookies() {

@@ -24,6 +24,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/rig"
 )
 
+const memoryParts = "files,streams,shapes,html,stalled-uploads,stalled-callbacks,wide-callback"
+
 type options struct {
 	databaseURL, binary, parts string
 	repeats, connections       int
@@ -47,7 +49,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.databaseURL, "database-url", "", "a PostgreSQL `URL` whose user may create databases (default: SQLite)")
 	flag.StringVar(&o.binary, "binary", "", "measure this gdi-portal `file` instead of building one")
-	flag.StringVar(&o.parts, "parts", "burst,lists,memory", "what to measure")
+	flag.StringVar(&o.parts, "parts", "burst,lists,memory", "what to measure; memory stands for "+memoryParts)
 	flag.IntVar(&o.repeats, "repeats", 3, "burst: runs of each side, alternating; medians are reported")
 	flag.IntVar(&o.connections, "connections", 32, "connections that callbacks arrive on")
 	flag.IntVar(&o.citizens, "citizens", 5000, "citizens that the notices are spread over")
@@ -55,10 +57,10 @@ func main() {
 	flag.IntVar(&o.small, "small", 10_000, "lists: notices in the smaller database")
 	flag.IntVar(&o.large, "large", 100_000, "lists: notices in the larger database")
 	flag.IntVar(&o.requests, "requests", 500, "lists: requests of each kind at each size")
-	flag.IntVar(&o.filings, "filings", 20, "memory: simultaneous filings")
-	flag.IntVar(&o.filingMB, "filing-mb", 30, "memory: size of a filing's request")
-	flag.IntVar(&o.pdfs, "pdfs", 100, "memory: simultaneous downloads, each of another PDF")
-	flag.IntVar(&o.pdfMB, "pdf-mb", 20, "memory: size of a PDF")
+	flag.IntVar(&o.filings, "filings", 20, "files: simultaneous filings")
+	flag.IntVar(&o.filingMB, "filing-mb", 30, "files: size of a filing's request")
+	flag.IntVar(&o.pdfs, "pdfs", 100, "files: simultaneous downloads, each of another PDF")
+	flag.IntVar(&o.pdfMB, "pdf-mb", 20, "files, streams: size of a PDF")
 	plainAddr := flag.String("plain", "", "be the plain receiver, on this `address`, with SQLite in the working directory; the benchmark does this itself")
 	flag.Parse()
 
@@ -79,11 +81,16 @@ func run(ctx context.Context, o options) (err error) {
 		return errors.New("every size and count must be at least 1")
 	}
 	b := &bench{options: o}
+	known := map[string]func(context.Context) error{
+		"burst": b.measureBurst, "lists": b.measureLists,
+		"files": b.measureFiles, "streams": b.measureStreams, "shapes": b.measureShapes, "html": b.measureHTML,
+		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
+	}
 	var parts []func(context.Context) error
-	for name := range strings.SplitSeq(o.parts, ",") {
-		part := map[string]func(context.Context) error{"burst": b.measureBurst, "lists": b.measureLists, "memory": b.measureMemory}[strings.TrimSpace(name)]
+	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {
+		part := known[strings.TrimSpace(name)]
 		if part == nil {
-			return fmt.Errorf("-parts: %q is not burst, lists or memory", name)
+			return fmt.Errorf("-parts: %q is not one of burst,lists,memory,%s", name, memoryParts)
 		}
 		parts = append(parts, part)
 	}
@@ -150,7 +157,11 @@ func withServer(ctx context.Context, site rig.Site, newServer func(rig.Site) (*r
 	return server.Stop()
 }
 
-// withPortal calls use while a new portal runs, with its default settings.
-func (b *bench) withPortal(ctx context.Context, use func(*rig.Server) error) error {
-	return b.withSite(ctx, func(site rig.Site) error { return withServer(ctx, site, rig.Site.Replica, use) })
+// withPortal calls use while a new portal runs, with its default settings
+// but for those given.
+func (b *bench) withPortal(ctx context.Context, use func(*rig.Server) error, settings ...string) error {
+	return b.withSite(ctx, func(site rig.Site) error {
+		site.Settings = settings
+		return withServer(ctx, site, rig.Site.Replica, use)
+	})
 }

@@ -18,12 +18,16 @@ import (
 const megabyte = 1_000_000
 
 // table is the report, as tab-separated lines.
-type table struct{ lines []string }
+type table struct {
+	lines []string
+	title string // of the last section
+}
 
 func (t *table) section(title, left, right string) {
 	if t.lines != nil {
 		t.row("", "", "", "", "", "")
 	}
+	t.title = title
 	t.row(title, left, right, "ratio", "target", "")
 }
 
@@ -37,6 +41,14 @@ func (t *table) memoryRow(name, left string, bytes, limitMB int64) {
 		result = "needs Linux"
 	}
 	t.row(name, left, megabytes(bytes), "", fmt.Sprintf("at most %d MB", limitMB), result)
+}
+
+// peakRow adds to the section that the parts about memory share.
+func (t *table) peakRow(name, outcome string, bytes int64) {
+	if title := "Peak memory"; t.title != title {
+		t.section(title, "outcome", "portal")
+	}
+	t.memoryRow(name, outcome, bytes, 300)
 }
 
 func (t *table) print(w io.Writer) error {

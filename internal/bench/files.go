@@ -16,10 +16,10 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/rig"
 )
 
-// measureMemory has large filings arrive while large PDFs are downloaded. A
+// measureFiles has large filings arrive while large PDFs are downloaded. A
 // redirect would cost the portal nothing, so the PDFs are archived first, and
 // GDI then gives no links: every byte passes through the portal.
-func (b *bench) measureMemory(ctx context.Context) error {
+func (b *bench) measureFiles(ctx context.Context) error {
 	citizens, err := rig.AddCitizens(b.gdi.Simulator, max(b.pdfs, b.filings))
 	if err != nil {
 		return err
@@ -52,9 +52,8 @@ func (b *bench) measureMemory(ctx context.Context) error {
 			if err := b.fileAndDownload(ctx, portal, citizens[:b.filings], notices); err != nil {
 				return err
 			}
-			b.table.section("Peak memory with large files", "", "portal")
-			b.table.memoryRow(fmt.Sprintf("archiving %d PDFs of %d MB", b.pdfs, b.pdfMB), "", archiving, 300)
-			b.table.memoryRow(fmt.Sprintf("serving them at once, with %d filings of %d MB", b.filings, b.filingMB), "", portal.Process().PeakMemory(), 300)
+			b.table.peakRow(fmt.Sprintf("archiving %d PDFs of %d MB", b.pdfs, b.pdfMB), "", archiving)
+			b.table.peakRow(fmt.Sprintf("serving them at once, with %d filings of %d MB", b.filings, b.filingMB), "", portal.Process().PeakMemory())
 			return nil
 		})
 	})
@@ -78,11 +77,7 @@ func (b *bench) archive(ctx context.Context, portal *rig.Server, bodies [][]byte
 // fileAndDownload returns when every PDF has been read and GDI has accepted every filing.
 func (b *bench) fileAndDownload(ctx context.Context, portal *rig.Server, filers []gditest.Citizen, notices []rig.Notice) error {
 	log.Printf("memory: %d filings and %d downloads at once", len(filers), len(notices))
-	attachment := make([]byte, base64.StdEncoding.DecodedLen(b.filingMB*megabyte))
-	rand.Read(attachment)
-	body := fmt.Appendf(nil, `{"document_type_acronym":%q,"reference":"Planos de obra","embedded_files":[{"file_name":"planos.dxf","content_base64":"%s"}]}`,
-		gditest.PlainType, base64.StdEncoding.EncodeToString(attachment))
-
+	body := attachmentFiling(b.filingMB)
 	group, groupCtx := errgroup.WithContext(ctx)
 	for _, c := range filers {
 		group.Go(func() error {
@@ -102,6 +97,19 @@ func (b *bench) fileAndDownload(ctx context.Context, portal *rig.Server, filers 
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	return awaitAccepted(ctx, portal)
+}
+
+// attachmentFiling is a request of about so many MB, nearly all of it one file.
+func attachmentFiling(megabytes int) []byte {
+	attachment := make([]byte, base64.StdEncoding.DecodedLen(megabytes*megabyte))
+	rand.Read(attachment)
+	copy(attachment, "%PDF-")
+	return fmt.Appendf(nil, `{"document_type_acronym":%q,"reference":"Planos de obra","embedded_files":[{"file_name":"planos.pdf","content_base64":"%s"}]}`,
+		gditest.PlainType, base64.StdEncoding.EncodeToString(attachment))
+}
+
+func awaitAccepted(ctx context.Context, portal *rig.Server) error {
 	return rig.Await(ctx, 10*time.Minute, "GDI to accept the filings", func(ctx context.Context) (bool, error) {
 		filings, err := portal.Filings(ctx)
 		for _, f := range filings {
