@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
 	"strings"
 	"sync"
@@ -16,6 +17,8 @@ import (
 
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // partSize is the least that S3 allows. An upload holds a part in memory, and
@@ -74,6 +77,15 @@ func (s *s3) put(ctx context.Context, key string, r io.Reader) error {
 	// The MD5 guards the content in place of chunked signatures, which not every S3 server takes.
 	_, err = s.client.PutObject(ctx, s.bucket, s.prefix+key, content, size,
 		minio.PutObjectOptions{PartSize: partSize, SendContentMd5: true, DisableContentSha256: true})
+	return markOutage(err)
+}
+
+// markOutage tells callers when the bucket is down or busy, so that trying later may work.
+func markOutage(err error) error {
+	_, unanswered := errors.AsType[*url.Error](err)
+	if status := minio.ToErrorResponse(err).StatusCode; unanswered || status >= http.StatusInternalServerError || status == http.StatusTooManyRequests {
+		return fmt.Errorf("%w: %w", store.ErrUnavailable, err)
+	}
 	return err
 }
 
@@ -84,7 +96,7 @@ func (s *s3) get(ctx context.Context, key string) (Object, error) {
 		return nil, ErrNotFound
 	}
 	if err != nil {
-		return nil, err
+		return nil, markOutage(err)
 	}
 	stream := &stream{body: body, reopen: func(offset int64) (io.ReadCloser, error) {
 		var opts minio.GetObjectOptions
@@ -102,7 +114,7 @@ func (s *s3) get(ctx context.Context, key string) (Object, error) {
 }
 
 func (s *s3) delete(ctx context.Context, key string) error {
-	return s.client.RemoveObject(ctx, s.bucket, s.prefix+key, minio.RemoveObjectOptions{})
+	return markOutage(s.client.RemoveObject(ctx, s.bucket, s.prefix+key, minio.RemoveObjectOptions{}))
 }
 
 func (s *s3) walk(ctx context.Context, dir string, before time.Time, visit func(key string) error) error {

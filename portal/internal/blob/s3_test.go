@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 func TestCheckURL(t *testing.T) {
@@ -102,7 +103,12 @@ func TestS3FaultsAreNotAbsenceOrTheEnd(t *testing.T) {
 	}
 
 	f.intercept.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })))
-	if _, err := s.Get(t.Context(), key); err == nil || errors.Is(err, blob.ErrNotFound) {
+	if _, err := s.Get(t.Context(), key); err == nil || errors.Is(err, blob.ErrNotFound) || store.Unavailable(err) {
 		t.Errorf("a 403 gave %v", err)
+	}
+
+	f.intercept.Store(new(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInsufficientStorage) })))
+	if err := s.Put(t.Context(), key, strings.NewReader("x"), 1); !store.Unavailable(err) {
+		t.Errorf("a full bucket gave %v", err)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -46,7 +47,12 @@ func (s *Service) keep(ctx context.Context, f *filing, clientKey string, r *Requ
 func (s *Service) putContent(ctx context.Context, id string, r *Request) (blobKey string, body []byte, err error) {
 	document, writer := io.Pipe()
 	defer document.Close()
-	go func() { writer.CloseWithError(r.writeDocument(writer, false)) }()
+	go func() {
+		var err error
+		defer func() { writer.CloseWithError(err) }()
+		defer fault.Recover(&err)
+		err = r.writeDocument(writer, false)
+	}()
 	head, err := io.ReadAll(io.LimitReader(document, maxInRow+1))
 	if err != nil || len(head) <= maxInRow {
 		return "", head, err
