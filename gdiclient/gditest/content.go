@@ -121,6 +121,7 @@ func checkEmbedded(files []any) complaint {
 		name, bad := object(entry).text("file_name")
 		extension, file := strings.ToLower(path.Ext(name)), decodeFile(entry["content_base64"])
 		magic, allowed := embeddedMagic[extension]
+		isText := extension == ".csv" || extension == ".txt"
 		switch {
 		case bad != "":
 			return bad
@@ -128,7 +129,7 @@ func checkEmbedded(files []any) complaint {
 			return complain("Extensión no permitida en '%s'", name)
 		case len(file) == 0:
 			return complain("El 'content_base64' de '%s' está vacío o no es base64", name)
-		case !bytes.HasPrefix(file, []byte(magic)):
+		case !bytes.HasPrefix(file, []byte(magic)), isText && bytes.Contains(file[:min(len(file), 8<<10)], []byte{0}):
 			return complain("El contenido de '%s' no corresponde a su extensión", name)
 		}
 	}

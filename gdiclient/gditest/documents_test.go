@@ -54,6 +54,7 @@ func TestDocumentContent(t *testing.T) {
 		of("PROV", files(1, "a.pdf", b64("a"))):            "no corresponde",
 		of("PROV", files(1, "a.png", b64("%PDF"))):         "no corresponde",
 		of("PROV", files(1, "a.docx", b64("a"))):           "no corresponde",
+		of("PROV", files(1, "a.txt", b64("a\x00"))):        "no corresponde",
 		of("ENCU", `"form_data":{}`):                       "no vacío",
 		of("ENCU", `"form_data":{"puntaje":1e13}`):         "1e+12",
 		of("ENCU", `"form_data":{"puntaje":" "}`):          "numero",
