@@ -123,6 +123,7 @@ func (p *Portal) openStorage(ctx context.Context) (err error) {
 	if err := migrations.Up(ctx, p.db); err != nil {
 		return err
 	}
+	p.warnOfEncoding(ctx)
 	if p.blobs, err = blob.Open(ctx, cfg.BlobURL, filepath.Join(cfg.DataDir, blobDir)); err != nil {
 		return err
 	}

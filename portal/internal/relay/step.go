@@ -91,7 +91,8 @@ func (s *Service) send(ctx context.Context, e endpoint) ([]outcome, error) {
 	requests.SetLimit(concurrency)
 	start := time.Now()
 	for i, d := range batch {
-		requests.Go(func() error {
+		requests.Go(func() (err error) {
+			defer fault.Recover(&err)
 			if i > 0 && time.Since(start) > batchWindow {
 				return nil
 			}

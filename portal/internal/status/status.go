@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
@@ -62,18 +63,16 @@ type Backlogs struct {
 func (r *Reader) Read(ctx context.Context) (report Report, err error) {
 	var receiving intake.Status
 	var found troubles
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(queriesAtOnce)
-	r.tallyTroubles(ctx, group, &found)
-	group.Go(func() (err error) { receiving, err = r.Intake.Status(ctx); return })
-	group.Go(func() (err error) { report.Budget, report.LastGDIFailure, err = r.Gateway.Status(ctx); return })
-	group.Go(func() (err error) { report.Backlogs.Citizens, err = r.Citizens.Backlog(ctx); return })
-	group.Go(func() (err error) { report.Backlogs.Archive, err = r.PDFs.Backlog(ctx); return })
-	group.Go(func() (err error) { report.LastPDFHostFailure, err = r.PDFs.HostFailure(ctx); return })
-	group.Go(func() (err error) { report.Filings, err = r.Filings.Counts(ctx); return })
-	group.Go(func() (err error) { report.Deliveries, err = r.Relay.Status(ctx); return })
-	group.Go(func() (err error) { report.LedgerHead, err = r.Ledger.Head(ctx); return })
-	err = group.Wait()
+	err = runAll(ctx, append(r.troubleQueries(ctx, &found),
+		func() (err error) { receiving, err = r.Intake.Status(ctx); return },
+		func() (err error) { report.Budget, report.LastGDIFailure, err = r.Gateway.Status(ctx); return },
+		func() (err error) { report.Backlogs.Citizens, err = r.Citizens.Backlog(ctx); return },
+		func() (err error) { report.Backlogs.Archive, err = r.PDFs.Backlog(ctx); return },
+		func() (err error) { report.LastPDFHostFailure, err = r.PDFs.HostFailure(ctx); return },
+		func() (err error) { report.Filings, err = r.Filings.Counts(ctx); return },
+		func() (err error) { report.Deliveries, err = r.Relay.Status(ctx); return },
+		func() (err error) { report.LedgerHead, err = r.Ledger.Head(ctx); return },
+	))
 	report.Backlogs.Callbacks, report.InvalidCallbacks, report.LastCallbackAt = receiving.Pending, receiving.Invalid, receiving.LastCallbackAt
 	report.LastWebhookTest = receiving.LastTest
 	report.RefusedSignatures = append([]intake.Refusal{}, receiving.Refusals...)
@@ -83,4 +82,20 @@ func (r *Reader) Read(ctx context.Context) (report Report, err error) {
 	found.notePDFHost(report.LastPDFHostFailure)
 	report.Concerns = found.concerns()
 	return report, err
+}
+
+// runAll returns the first error of queries, which it runs a few at a time.
+func runAll(ctx context.Context, queries []func() error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(queriesAtOnce)
+	for _, run := range queries {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
+			if ctx.Err() != nil { // the database has failed one already, or the caller has left
+				return ctx.Err()
+			}
+			return run()
+		})
+	}
+	return group.Wait()
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
@@ -38,27 +36,29 @@ type troubles struct {
 	relay                                           relay.Trouble
 }
 
-// tallyTroubles has group fill in those of t that take a query of their own.
-func (r *Reader) tallyTroubles(ctx context.Context, group *errgroup.Group, t *troubles) {
+// troubleQueries fill in those of t that the report does not already tell.
+func (r *Reader) troubleQueries(ctx context.Context, t *troubles) []func() error {
 	ago := func(d time.Duration) time.Time { return r.DB.Now().Add(-d) }
-	group.Go(func() (err error) { t.longGaps, err = r.Intake.LongGaps(ctx); return })
-	group.Go(func() (err error) { t.archiveFailing, err = r.PDFs.ArchiveFailing(ctx); return })
-	group.Go(func() (err error) { t.signedTwice, err = r.Filings.Doubled(ctx); return })
-	group.Go(func() (err error) { t.filingsUndecided, err = r.Filings.Undecided(ctx); return })
-	group.Go(func() (err error) { t.filingsHeld, err = r.Filings.HeldSince(ctx, ago(gdiWait)); return })
-	group.Go(func() (err error) { t.registrationsHeld, err = r.Citizens.UnsyncedSince(ctx, ago(gdiWait)); return })
-	group.Go(func() (err error) { t.registrationsRefused, err = r.Citizens.RefusedAfter(ctx, ago(recent)); return })
-	group.Go(func() (err error) { t.mailFailing, err = alert.FailingSince(ctx, r.DB, ago(mailWait)); return })
-	group.Go(func() (err error) { t.mailUndelivered, err = alert.FailedAfter(ctx, r.DB, ago(recent)); return })
-	group.Go(func() (err error) { t.relay, err = r.Relay.Trouble(ctx); return })
-	group.Go(func() error {
-		ctx, cancel := context.WithTimeout(ctx, readyTimeout)
-		defer cancel()
-		if !r.Intake.Ready(ctx) {
-			t.cannotReceive.Count = 1
-		}
-		return nil
-	})
+	return []func() error{
+		func() (err error) { t.longGaps, err = r.Intake.LongGaps(ctx); return },
+		func() (err error) { t.archiveFailing, err = r.PDFs.ArchiveFailing(ctx); return },
+		func() (err error) { t.signedTwice, err = r.Filings.Doubled(ctx); return },
+		func() (err error) { t.filingsUndecided, err = r.Filings.Undecided(ctx); return },
+		func() (err error) { t.filingsHeld, err = r.Filings.HeldSince(ctx, ago(gdiWait)); return },
+		func() (err error) { t.registrationsHeld, err = r.Citizens.UnsyncedSince(ctx, ago(gdiWait)); return },
+		func() (err error) { t.registrationsRefused, err = r.Citizens.RefusedAfter(ctx, ago(recent)); return },
+		func() (err error) { t.mailFailing, err = alert.FailingSince(ctx, r.DB, ago(mailWait)); return },
+		func() (err error) { t.mailUndelivered, err = alert.FailedAfter(ctx, r.DB, ago(recent)); return },
+		func() (err error) { t.relay, err = r.Relay.Trouble(ctx); return },
+		func() error {
+			ctx, cancel := context.WithTimeout(ctx, readyTimeout)
+			defer cancel()
+			if !r.Intake.Ready(ctx) {
+				t.cannotReceive.Count = 1
+			}
+			return nil
+		},
+	}
 }
 
 func (t *troubles) noteGDI(last *gateway.Failure) {
