@@ -157,7 +157,7 @@ func (p *Portal) wire() (err error) {
 	p.notices = notice.New(db, p.ledger, p.citizens)
 	p.mailings = mailing.New(db, p.ledger, log)
 	p.filings = filing.New(db, p.jobs, log, filing.Config{
-		Resubmits: cfg.Resubmits, SpoolDir: cfg.DataDir,
+		Resubmits: cfg.Resubmits,
 		Ledger: p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs,
 	})
 	p.intake = intake.New(db, p.jobs, log, intake.Config{
