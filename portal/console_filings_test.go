@@ -2,9 +2,7 @@ package portal
 
 import (
 	"net/url"
-	"regexp"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -15,20 +13,15 @@ import (
 // decision fills in the form for an action on a filing's page.
 func (v visitor) decision(f filed, action string) string {
 	f.w.t.Helper()
-	form := url.Values{"reason": {"Lo pidió la persona"}}
-	for text := range strings.SplitSeq(string(v.get("/admin/tramites/"+f.id).want(200).Body), "<form") {
-		if text, _, _ = strings.Cut(text, "</form>"); strings.Contains(text, `name="action" value="`+action+`"`) {
-			for _, input := range hiddenField.FindAllStringSubmatch(text, -1) {
-				form.Set(input[1], input[2])
-			}
-			return form.Encode()
+	path := "/admin/tramites/" + f.id
+	for form := range strings.SplitSeq(string(v.get(path).want(200).Body), "</details>") {
+		if strings.Contains(form, `name="action" value="`+action+`"`) {
+			return response{t: f.w.t, Body: []byte(form)}.hiddenFields(path) + "&reason=Lo+decidimos"
 		}
 	}
 	f.w.t.Fatalf("the page has no form to %s", action)
 	return ""
 }
-
-var hiddenField = regexp.MustCompile(`type="hidden" name="([^"]+)" value="([^"]*)"`)
 
 // overview is a filing as the admin API sends it.
 type overview struct {
@@ -47,15 +40,9 @@ func TestADecisionSentTwiceIsDoneAndReportedOnce(t *testing.T) {
 		f.reaches("refused citizen_not_allowed")
 		for i, action := range []string{"resubmit", "abandon"} {
 			form := v.decision(f, action)
-			press := func() {
-				contains(t, action, string(v.post("/admin/tramites/"+f.id, form).Body), "La decisión quedó registrada")
-			}
-			var clicks sync.WaitGroup
-			clicks.Go(press)
-			clicks.Go(press)
-			clicks.Wait()
+			v.doubleClick("/admin/tramites/"+f.id, form).says(200, "La decisión quedó registrada")
 			w.settle()
-			press()
+			v.post("/admin/tramites/"+f.id, form).says(200, "La decisión quedó registrada")
 			equal(t, "decisions", len(get[overview](w, "/admin/filings/"+f.id).Resolutions), i+1)
 		}
 		equal(t, "sends", len(w.sent(postDocuments)), 2)
@@ -68,6 +55,8 @@ func TestASecondNumberShowsUntilItIsDismissed(t *testing.T) {
 		f.resolve(`{"action":"resubmit","reason":"r","accept_duplicate_risk":true}`).want(200)
 		f.reaches("signed")
 		must(t, w.sim.Sign(late))
+		w.settle()
+		since := w.now()
 		w.advance(time.Minute)
 		second := *f.get().Attempts[0].OfficialNumber
 		events := w.events("filing.signed_twice")
@@ -76,14 +65,14 @@ func TestASecondNumberShowsUntilItIsDismissed(t *testing.T) {
 		}
 		contains(t, "status", string(w.api("GET", "/admin/status", "").Body), `"signed_twice":1`)
 		v := w.operator()
-		v.get("/admin").says(200, "números oficiales")
+		w.concerned(concern{"filings_signed_twice", 1, since}).says(200, "dos números oficiales")
 		v.get("/admin/tramites?estado=signed_twice").says(200, f.id)
 		v.get("/admin/tramites/"+f.id).says(200, "más de un número oficial", second)
 
 		v.post("/admin/tramites/"+f.id, v.decision(f, "dismiss")).says(200, "La decisión quedó registrada")
 		w.callback(`{"event":"documents.signed","document_id":"` + late + `","official_number":"` + second + `"}`).want(200)
 		w.settle()
-		lacks(t, "Estado", string(v.get("/admin").Body), "números oficiales")
+		w.concerned()
 		equal(t, "listed", len(items[overview](w, "/admin/filings?status=signed_twice")), 0)
 		equal(t, "state", f.state(), "signed")
 	})
