@@ -4,10 +4,13 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // GDI registers five people a minute, so a bulk load takes hours. Whoever has a
-// filing waiting goes first: the other jobs are put off until that one is done.
+// filing waiting goes first: their job heads the queue, and the others are put
+// off until it is done, since they would take each slot as it came free.
 
 const (
 	// awaitedFor outlasts the longest wait between two tries of a filing.
@@ -19,8 +22,24 @@ const (
 // Prioritize puts c's registration ahead of those that nothing is waiting for.
 // That lapses within minutes, so whoever still waits must call it again.
 func (s *Service) Prioritize(ctx context.Context, c Citizen) error {
-	_, err := s.db.Exec(ctx, `UPDATE citizens SET awaited_until = $1 WHERE id IN ($2)`, s.db.Now().Add(awaitedFor), c.IDs)
-	return err
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		if err := lock(ctx, tx); err != nil {
+			return err
+		}
+		var queued []string
+		err := tx.Select(ctx, &queued, `
+			SELECT id FROM citizens WHERE id IN ($1) AND job_id IS NOT NULL AND (awaited_until IS NULL OR awaited_until <= $2)`, c.IDs, tx.Now())
+		if err != nil {
+			return err
+		}
+		for _, id := range queued {
+			if err := s.queue.WakeFirst(ctx, tx, id); err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec(ctx, `UPDATE citizens SET awaited_until = $1 WHERE id IN ($2)`, tx.Now().Add(awaitedFor), c.IDs)
+		return err
+	})
 }
 
 // syncInTurn is sync, unless somebody else goes first. A registration that is

@@ -11,8 +11,6 @@ import (
 	"log/slog"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
@@ -97,14 +95,11 @@ type Service struct {
 	log   *slog.Logger
 	cfg   Config
 	queue *jobs.Queue
-
-	arriving *semaphore.Weighted // large requests being received
-	inMemory *semaphore.Weighted // bytes of large requests being checked
 }
 
 // New returns the service, with its queue declared on runner.
 func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Service {
-	s := &Service{db: db, log: log, cfg: cfg, arriving: semaphore.NewWeighted(maxArriving), inMemory: semaphore.NewWeighted(MaxRequest)}
+	s := &Service{db: db, log: log, cfg: cfg}
 	s.queue = runner.Queue("filings", 8, s.step)
 	s.queue.Unfinished = `standing IN ('open', 'held')`
 	return s

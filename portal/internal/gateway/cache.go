@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/singleflight"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 )
 
 // Cache keeps GDI's answers in this process's memory, and has simultaneous
@@ -48,7 +50,8 @@ func (c *Cache[T]) Forget(key string) {
 // as it says. The call goes on when ctx ends, so that the slot it took serves
 // whoever tries again.
 func (c *Cache[T]) Load(ctx context.Context, key string, fetch func(context.Context) (T, time.Duration, error)) (value T, err error) {
-	done := c.calls.DoChan(key, func() (any, error) {
+	done := c.calls.DoChan(key, func() (_ any, err error) {
+		defer fault.Recover(&err)
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), RequestTimeout)
 		defer cancel()
 		at := c.Now()
@@ -60,7 +63,8 @@ func (c *Cache[T]) Load(ctx context.Context, key string, fetch func(context.Cont
 	})
 	select {
 	case result := <-done:
-		return result.Val.(T), result.Err
+		value, _ = result.Val.(T) // nil after a panic
+		return value, result.Err
 	case <-ctx.Done():
 		return value, ctx.Err()
 	}
