@@ -234,6 +234,7 @@ func TestTheOperatorGetsDigests(t *testing.T) {
 			return ledger.Event{Type: ledger.IntakeGap, Data: ledger.Data{From: w.now().Add(-d), To: w.now()}}
 		}
 		events := []ledger.Event{gap(time.Minute), gap(3 * time.Hour), {Type: ledger.EndpointPaused, Data: ledger.Data{EndpointID: "erp"}}}
+		events = append(events, ledger.Event{Type: ledger.FilingSignedTwice, Data: ledger.Data{FilingID: "twice"}})
 		for i := range 500 {
 			events = append(events, ledger.Event{Type: ledger.FilingNeedsAttention, Data: ledger.Data{FilingID: fmt.Sprint(i % 300)}})
 		}
@@ -244,7 +245,7 @@ func TestTheOperatorGetsDigests(t *testing.T) {
 		w.advance(20 * time.Minute)
 		w.taken(1)
 		w.advance(10 * time.Minute)
-		contains(t, "the digest", w.taken(2).Body, "300 trámites necesitan", "Se pausó un destino", "Hubo un corte de una hora o más")
+		contains(t, "the digest", w.taken(2).Body, "300 trámites necesitan", "dos números oficiales", "Se pausó un destino", "Hubo un corte de una hora o más")
 	}, func(c *Config, _ *gditest.Config) { c.Resubmits = 0 })
 }
 

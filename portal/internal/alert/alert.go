@@ -27,8 +27,6 @@ const (
 	operatorQuiet = 30 * time.Minute
 	retryFor      = 24 * time.Hour
 	keepFor       = 7 * 24 * time.Hour
-	// longGap is half the time for which GDI repeats a callback.
-	longGap = time.Hour
 
 	senders = 4
 	// batch is how many alerts one transaction seals or drops.
@@ -89,7 +87,7 @@ func Declare(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) (e
 		runner.Loop("alerts", time.Hour, s.turnOff())
 		return nil
 	}
-	if s.server, err = parseURL(cfg.SMTPURL); err != nil {
+	if s.server, err = newServer(cfg.SMTPURL, cfg.PortalURL); err != nil {
 		return fmt.Errorf("SMTP_URL %w", err)
 	}
 	from, err := mail.ParseAddress(cfg.From)
@@ -104,7 +102,8 @@ func Declare(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) (e
 		}
 		s.cfg.Operator = to.Address
 	}
-	s.follower = cfg.Ledger.Follower("alerts", ledger.NoticeAvailable, ledger.FilingNeedsAttention, ledger.EndpointPaused, ledger.IntakeGap)
+	s.follower = cfg.Ledger.Follower("alerts",
+		ledger.NoticeAvailable, ledger.FilingNeedsAttention, ledger.FilingSignedTwice, ledger.EndpointPaused, ledger.IntakeGap)
 	s.queue = runner.Queue("alerts", senders, s.step)
 	runner.Loop("alerts", 500*time.Millisecond, s.pass)
 	return nil

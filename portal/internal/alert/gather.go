@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -107,11 +108,11 @@ func (s *service) byRecipient(ctx context.Context, tx *store.Tx, events []ledger
 		case e.Type == ledger.NoticeAvailable && withEmail[d.CitizenID] != "":
 			add(withEmail[d.CitizenID], e.Type, d.NoticeID)
 		case s.cfg.Operator == "":
-		case e.Type == ledger.FilingNeedsAttention:
+		case e.Type == ledger.FilingNeedsAttention, e.Type == ledger.FilingSignedTwice:
 			add(operator, e.Type, d.FilingID)
 		case e.Type == ledger.EndpointPaused:
 			add(operator, e.Type, d.EndpointID)
-		case e.Type == ledger.IntakeGap && d.To.Sub(d.From) >= longGap:
+		case e.Type == ledger.IntakeGap && (intake.Gap{From: d.From, To: d.To}).Long():
 			add(operator, e.Type, e.ID)
 		}
 	}

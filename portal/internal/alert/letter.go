@@ -62,6 +62,10 @@ func digest(to, municipality, portalURL string, items []item) letter {
 			"Un trámite así no avanza hasta que alguien lo resuelva.",
 		},
 		{
+			ledger.FilingSignedTwice, "Un trámite quedó con dos números oficiales.", "%d trámites quedaron con dos números oficiales.",
+			"Revisá en GDI qué documento queda sin efecto.",
+		},
+		{
 			ledger.EndpointPaused, "Se pausó un destino de webhooks.", "Se pausaron %d destinos de webhooks.",
 			"Un destino se pausa tras un día de fallas. Al reanudarlo recibe todo lo pendiente.",
 		},

@@ -1,6 +1,7 @@
 package alert
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -25,6 +26,8 @@ type server struct {
 	port           int
 	implicitTLS    bool
 	user, password string
+	// hello is the name to greet the server with; empty if this machine has none.
+	hello string
 
 	roots *x509.CertPool // nil for the system's
 	dial  mail.DialContextFunc
@@ -38,13 +41,7 @@ var errRefused = errors.New("refused for good")
 func (s server) send(ctx context.Context, msg *mail.Msg) error {
 	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
 	defer cancel()
-	conn, err := s.dial(ctx, "tcp", net.JoinHostPort(s.host, strconv.Itoa(s.port)))
-	if err != nil {
-		return err
-	}
-	// Once connected, go-mail neither heeds ctx nor always closes the connection.
-	context.AfterFunc(ctx, func() { conn.Close() })
-	client, err := mail.NewClient(s.host, s.options(conn)...)
+	client, err := s.connect(ctx)
 	if err != nil {
 		return err
 	}
@@ -53,6 +50,37 @@ func (s server) send(ctx context.Context, msg *mail.Msg) error {
 		return nil // even if the goodbye failed
 	}
 	return withoutAddresses(err)
+}
+
+// Probe greets the server at smtpURL, secures the connection and signs in, as
+// sending would, and leaves without sending anything.
+func Probe(ctx context.Context, smtpURL, portalURL string) error {
+	s, err := newServer(smtpURL, portalURL)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendTimeout)
+	defer cancel()
+	client, err := s.connect(ctx)
+	if err != nil {
+		return err
+	}
+	if err := client.DialWithContext(ctx); err != nil {
+		return cmp.Or(ctx.Err(), withoutAddresses(err))
+	}
+	_ = client.Close() // a failed goodbye would not stop a message either
+	return nil
+}
+
+// connect returns a client whose connection is open until ctx ends.
+func (s server) connect(ctx context.Context) (*mail.Client, error) {
+	conn, err := s.dial(ctx, "tcp", net.JoinHostPort(s.host, strconv.Itoa(s.port)))
+	if err != nil {
+		return nil, err
+	}
+	// Once connected, go-mail neither heeds ctx nor always closes the connection.
+	context.AfterFunc(ctx, func() { conn.Close() })
+	return mail.NewClient(s.host, s.options(conn)...)
 }
 
 func (s server) options(conn net.Conn) []mail.Option {
@@ -71,6 +99,7 @@ func (s server) options(conn net.Conn) []mail.Option {
 	options := []mail.Option{
 		mail.WithDialContextFunc(func(context.Context, string, string) (net.Conn, error) { return conn, nil }),
 		mail.WithTimeout(sendTimeout), mail.WithTLSConfig(config), mail.WithTLSPolicy(policy), mail.WithoutNoop(),
+		mail.WithHELO(cmp.Or(s.hello, addressLiteral(conn.LocalAddr()))),
 	}
 	if s.password != "" {
 		options = append(options, mail.WithOpportunisticSMTPAuth(auth...), mail.WithUsername(s.user), mail.WithPassword(s.password))

@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/mail"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -23,6 +24,8 @@ type Config struct {
 	// TLS is offered by STARTTLS or, if Implicit, from the first byte.
 	TLS      *tls.Config
 	Implicit bool
+	// Password, if set, is the only one that is taken.
+	Password string
 }
 
 // Message is one that the server was sent, decoded.
@@ -34,11 +37,13 @@ type Message struct {
 	TLS     bool
 }
 
-// Server takes any password and, unless told otherwise, any message.
+// Server wants a fully qualified name or an address in EHLO, as a strict Postfix
+// does. Unless told otherwise, it takes any password and any message.
 type Server struct {
 	// Addr is its host and port, on loopback.
 	Addr string
 
+	password           string
 	mu                 sync.Mutex
 	rcptCode, dataCode int
 	taken, refused     []Message
@@ -52,8 +57,11 @@ func Start(t testing.TB, cfg Config) *Server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Server{Addr: listener.Addr().String()}
+	s := &Server{Addr: listener.Addr().String(), password: cfg.Password}
 	server := smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) {
+		if name := conn.Hostname(); !strings.Contains(name, ".") && !strings.HasPrefix(name, "[") {
+			return nil, &smtp.SMTPError{Code: 504, Message: "need a fully-qualified hostname"}
+		}
 		return &session{server: s, conn: conn}, nil
 	}))
 	server.AllowInsecureAuth, server.EnableSMTPUTF8, server.ErrorLog = true, true, log.New(io.Discard, "", 0)
@@ -107,6 +115,9 @@ func (c *session) Auth(string) (sasl.Server, error) {
 		c.server.mu.Lock()
 		defer c.server.mu.Unlock()
 		c.server.logins = append(c.server.logins, user+":"+password)
+		if c.server.password != "" && password != c.server.password {
+			return smtp.ErrAuthFailed
+		}
 		return nil
 	}), nil
 }
