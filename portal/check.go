@@ -13,6 +13,7 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
 	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -20,7 +21,7 @@ import (
 // probeTimeout bounds the test of each service but GDI, which has its own.
 const probeTimeout = 15 * time.Second
 
-// Check tests serve's settings, the storage they name and the way to and from
+// Check tests serve's settings, the storage and services they name, and the way to and from
 // GDI, and writes each finding to out with what to fix. It fails if any test
 // does. It works beside a running portal, and creates and migrates nothing.
 func Check(ctx context.Context, env Env, out io.Writer) error {
@@ -91,6 +92,7 @@ func (c *checker) run(ctx context.Context, cfg Config) (err error) {
 		return err
 	}
 
+	c.encoding(ctx)
 	db, current := c.database(ctx, schema)
 	if db != nil {
 		defer db.Close()
@@ -100,6 +102,7 @@ func (c *checker) run(ctx context.Context, cfg Config) (err error) {
 	}
 	c.blobs(ctx)
 	c.login(ctx)
+	c.mail(ctx)
 	return c.gdi(ctx, db, current)
 }
 
@@ -116,6 +119,25 @@ func (c *checker) settings() {
 	}
 	if c.cfg.AdminToken == "" {
 		c.warn("settings", "PORTAL_ADMIN_TOKEN is not set, so there is no console and there are no metrics.")
+	}
+}
+
+// encoding fails on a PostgreSQL database that is not UTF-8, in use or still empty.
+func (c *checker) encoding(ctx context.Context) {
+	if c.cfg.DatabaseURL == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	db, err := store.Open(ctx, store.Config{URL: c.cfg.DatabaseURL})
+	if err != nil {
+		return // the test of the database says why
+	}
+	defer db.Close()
+	if db.Encoding() != store.UTF8 {
+		c.fail("encoding", "The database is "+db.Encoding()+", not UTF-8, so a notice with a dash or curly quotes may be refused. "+
+			"Stop the portal; run pg_dump --encoding=UTF8 --format=custom, createdb --encoding=UTF8 --locale=C --template=template0, and pg_restore into the new database; "+
+			"point DATABASE_URL at it; then replay the invalid callbacks in the console.")
 	}
 }
 
@@ -215,4 +237,14 @@ func (c *checker) login(ctx context.Context) {
 	defer cancel()
 	_, err := oidc.NewProvider(ctx, c.cfg.OIDCIssuer)
 	c.conclude("login", err, "The OpenID Connect provider answers.", "Check OIDC_ISSUER, which must be spelt exactly as the provider does.")
+}
+
+func (c *checker) mail(ctx context.Context) {
+	if c.cfg.SMTPURL == "" {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	c.conclude("mail", alert.Probe(ctx, c.cfg.SMTPURL, c.cfg.URL), "The SMTP server lets the portal in. No message was sent.",
+		"Check SMTP_URL: its host and port, smtp:// or smtps://, and its user and password (535 means that they are wrong).")
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/alert/smtptest"
 )
 
 // vars are the settings that w's portal runs with.
@@ -101,4 +102,16 @@ func TestCheckBeforeTheFirstServe(t *testing.T) {
 	contains(t, "the report", w.runCheck(v, "callback"), "serve will create it", "ok    secret", "Start gdi-portal serve")
 	w.runCheck(v.with(vars{"GDI_WEBHOOK_SECRET": "wrong"}), "secret", "callback")
 	equal(t, "the data directory was created", exists(v["PORTAL_DATA_DIR"]), false)
+}
+
+func TestCheckTriesMailAndSendsNothing(t *testing.T) {
+	t.Parallel()
+	w, server := newWorld(t, dbtest.SQLite(t)), smtptest.Start(t, smtptest.Config{Password: "right"})
+	mail := func(url string) vars { return vars{"SMTP_URL": url + server.Addr, "SMTP_FROM": "avisos@example.org"} }
+	contains(t, "the report", w.runCheck(mail("smtp://portal:right@")), "ok    mail")
+	report := w.runCheck(mail("smtp://portal:CANARY@"), "mail")
+	contains(t, "the report", report, "answered 535")
+	lacks(t, "the report", report, "CANARY")
+	w.runCheck(mail("smtps://portal:right@"), "mail")
+	equal(t, "messages", len(server.Taken())+len(server.Refused()), 0)
 }

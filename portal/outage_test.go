@@ -82,7 +82,7 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			w := newWorld(t, db)
 			w.notify(gditest.Notice{})
 
-			mend, lostAt := cut(c), time.Now()
+			mend := cut(c)
 			w.callback(`{"event":"webhook.test"}`).want(http.StatusServiceUnavailable)
 			_, err := w.sim.Notify(gditest.Notice{})
 			must(t, err)
@@ -90,8 +90,6 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			w.request("GET", w.url+"/readyz", "").want(http.StatusServiceUnavailable)
 			w.request("GET", w.url+"/healthz", "").want(http.StatusOK)
 			contains(t, "the metrics", w.scrape(), "gdi_portal_ready 0\n")
-			// A gap must last 15 s by the real clock too, so that a clock that jumps makes none.
-			time.Sleep(time.Until(lostAt.Add(15 * time.Second)))
 			w.clock.Add(time.Hour.Milliseconds())
 			mend()
 
@@ -103,6 +101,17 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			w.advanceUntil(30*time.Minute, 2*time.Hour, func() bool { return len(items[notice.Notice](w, "/notifications")) == 2 })
 		})
 	}
+}
+
+func TestABugIsA500(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		_, err := w.db.Exec(t.Context(), `ALTER TABLE notices RENAME TO mislaid`)
+		must(t, err)
+		answer := w.api("GET", "/notifications", "").want(http.StatusInternalServerError)
+		equal(t, "Retry-After", answer.Header.Get("Retry-After"), "")
+		lacks(t, "the answer", string(answer.Body), "notices")
+		contains(t, "the log", w.logs.String(), "a request failed")
+	})
 }
 
 // whenReady waits for /readyz, and fails the test past the deadline.

@@ -2,6 +2,8 @@
 package dbtest
 
 import (
+	"database/sql"
+	"net/url"
 	"os"
 	"testing"
 
@@ -40,7 +42,7 @@ func Postgres(t testing.TB) store.Config {
 	if server == "" {
 		Skip(t, "set TEST_DATABASE_URL to run this on PostgreSQL")
 	}
-	url, drop, err := rig.CreateDatabase(t.Context(), server)
+	databaseURL, drop, err := rig.CreateDatabase(t.Context(), server)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +51,29 @@ func Postgres(t testing.TB) store.Config {
 			t.Error(err)
 		}
 	})
-	return store.Config{URL: url, Dir: t.TempDir()}
+	return store.Config{URL: databaseURL, Dir: t.TempDir()}
+}
+
+// PostgresIn is Postgres for a database in another encoding, such as LATIN1.
+func PostgresIn(t testing.TB, encoding string) store.Config {
+	t.Helper()
+	cfg := Postgres(t)
+	u, err := url.Parse(cfg.URL)
+	if err != nil {
+		t.Fatal(err)
+	}
+	server, err := sql.Open("postgres", os.Getenv("TEST_DATABASE_URL"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer server.Close()
+	name := u.Path[1:]
+	for _, statement := range []string{"DROP DATABASE " + name, "CREATE DATABASE " + name + " TEMPLATE template0 LOCALE 'C' ENCODING " + encoding} {
+		if _, err := server.ExecContext(t.Context(), statement); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return cfg
 }
 
 // Skip skips a test that lacks a service, unless TEST_NO_SKIP makes that a failure.
