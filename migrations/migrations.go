@@ -60,7 +60,7 @@ func Up(ctx context.Context, db *store.DB) error {
 		}
 		if current == 0 && db.Encoding() != store.UTF8 {
 			return fmt.Errorf("the database's encoding is %s, and the portal needs UTF-8: "+
-				"make another with createdb --encoding=UTF8 --locale=C --template=template0", db.Encoding())
+				"make another with createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0", db.Encoding())
 		}
 		if _, err := queueSchema.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
 			return fmt.Errorf("migrate the job queue: %w", err)

@@ -136,7 +136,7 @@ func (c *checker) encoding(ctx context.Context) {
 	defer db.Close()
 	if db.Encoding() != store.UTF8 {
 		c.fail("encoding", "The database is "+db.Encoding()+", not UTF-8, so a notice with a dash or curly quotes may be refused. "+
-			"Stop the portal; run pg_dump --encoding=UTF8 --format=custom, createdb --encoding=UTF8 --locale=C --template=template0, and pg_restore into the new database; "+
+			"Stop the portal; run pg_dump --encoding=UTF8 --format=custom, createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0, and pg_restore into the new database; "+
 			"point DATABASE_URL at it; then replay the invalid callbacks in the console.")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -90,6 +91,12 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			w.request("GET", w.url+"/readyz", "").want(http.StatusServiceUnavailable)
 			w.request("GET", w.url+"/healthz", "").want(http.StatusOK)
 			contains(t, "the metrics", w.scrape(), "gdi_portal_ready 0\n")
+			// Until a heartbeat has failed, the portal takes a jump of the clock for no gap.
+			for deadline := time.Now().Add(time.Minute); !strings.Contains(w.logs.String(), "loop=heartbeat"); time.Sleep(100 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					t.Fatal("no heartbeat failed")
+				}
+			}
 			w.clock.Add(time.Hour.Milliseconds())
 			mend()
 
