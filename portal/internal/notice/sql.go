@@ -63,13 +63,18 @@ func matching(f Filter) (w where) {
 	return w
 }
 
-func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error) {
-	var notices []Notice
-	err := s.db.Select(ctx, &notices, `
+// newest is the query for the newest notices that pass w.
+func (w where) newest(limit int) string {
+	return `
 		SELECT id, citizen_id, available_at, opened_at, acknowledged_at, withheld_at, refusal, alert_status,
 		       case_id AS "case.id", case_number AS "case.number", case_reference AS "case.reference",
 		       document_id AS "document.id", official_number AS "document.official_number", document_name AS "document.name"
-		FROM notices WHERE true`+w.sql+` ORDER BY id DESC LIMIT `+strconv.Itoa(limit), w.args...)
+		FROM notices WHERE true`+w.sql+` ORDER BY id DESC LIMIT `+strconv.Itoa(limit)
+}
+
+func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error) {
+	var notices []Notice
+	err := s.db.Select(ctx, &notices, w.newest(limit), w.args...)
 	if err != nil {
 		return nil, err
 	}
