@@ -88,7 +88,7 @@ func TestAWithheldNoticeIsNotNewUntilGDIGivesItAgain(t *testing.T) {
 			v = w.signedIn(n.Citizen.ID)
 		}
 		lacks(t, "the inbox", string(v.get("/notificaciones").says(200, "No tenés notificaciones nuevas", "No disponible").Body), ">Nueva<")
-		v.get(pageOf(path)).says(200, "dejó de compartir")
+		lacks(t, "the notice", string(v.get(pageOf(path)).says(200, "dejó de compartir").Body), "Acusar recibo")
 		equal(t, "withheld_at", w.withheldAt(path), &refused)
 		equal(t, "unread", w.unread(n.Citizen.ID), 0)
 
