@@ -1,11 +1,13 @@
 package portal
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -61,6 +63,30 @@ func TestReadinessFailsForAsLongAsNewCallbacksAreRefused(t *testing.T) {
 		allow()
 		equal(t, "ready with room again", w.readiness(), 200)
 		equal(t, "callbacks", w.callbackStatuses(), map[string]int{})
+	})
+}
+
+// slowRead holds its connection until the channel is closed.
+type slowRead <-chan struct{}
+
+func (r *slowRead) Scan(any) error { <-*r; return nil }
+
+func TestSlowReadsHarmNeitherCallbacksNorReadiness(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		finish := make(chan struct{})
+		var readers sync.WaitGroup
+		defer readers.Wait()
+		defer close(finish)
+		for connectionsLeft := true; connectionsLeft; {
+			for range 16 {
+				readers.Go(func() { equal(t, "a read's error", w.db.Get(t.Context(), new(slowRead(finish)), `SELECT 1`), nil) })
+			}
+			ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+			connectionsLeft = w.db.Get(ctx, new(int), `SELECT 1`) == nil
+			cancel()
+		}
+		equal(t, "ready", w.readiness(), 200)
+		w.callback(notified(inesID, inesCUIL, "", "a")).want(200)
 	})
 }
 
