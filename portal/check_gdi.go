@@ -44,6 +44,7 @@ func (c *checker) gdi(ctx context.Context, db *store.DB, shared bool) error {
 		return nil
 	}
 	c.pass("API key", "GDI accepts it.")
+	c.pdfLinks(ctx, gdi)
 	// The failures above may be of these settings alone; what follows holds for serve too.
 	receiver.RecordTest(ctx, test)
 	if test.Finding == intake.SandboxNoCallback {

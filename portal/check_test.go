@@ -45,7 +45,7 @@ func TestCheckPassesBesideARunningPortal(t *testing.T) {
 		contains(t, "the report", w.runCheck(nil), "warn  settings  GDI_URL is on loopback", "ok    database", "ok    blobs", "ok    clock", "ok    secret", "ok    callback")
 		report, err := w.status.Read(t.Context())
 		must(t, err)
-		equal(t, "slots taken", report.Budget.Used, 1)
+		equal(t, "slots taken", report.Budget.Used, 2)
 
 		_, err = w.db.Exec(t.Context(), `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`)
 		must(t, err)

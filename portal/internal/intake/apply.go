@@ -2,7 +2,6 @@ package intake
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -31,8 +30,6 @@ const (
 	batchBytes     = 1 << 20
 	batchDocuments = 1000 // in one commit
 )
-
-var errRejected = errors.New("the database refused its content")
 
 // progress is how far the documents of a notice have been applied.
 type progress struct {
@@ -119,7 +116,7 @@ func (s *Service) apply(ctx context.Context, batch []*stored) (unfinished bool, 
 		return unfinished, err
 	}
 	if len(batch) == 1 {
-		batch[0].hasEffect, batch[0].problem = false, errRejected
+		batch[0].giveUp(err)
 		return s.commit(ctx, batch)
 	}
 	for _, c := range batch {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -102,7 +103,8 @@ func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 // Ready reports whether a callback could be kept now, by trying. Callers that
 // ask together share one trial. It returns when ctx ends, even if the driver does not.
 func (s *Service) Ready(ctx context.Context) bool {
-	tried := s.pulse.ready.DoChan("", func() (any, error) {
+	tried := s.pulse.ready.DoChan("", func() (_ any, err error) {
+		defer fault.Recover(&err)
 		time.Sleep(readyInterval - time.Since(s.pulse.lastReady))
 		s.pulse.lastReady = time.Now()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), keepTimeout)

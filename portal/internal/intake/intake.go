@@ -66,7 +66,7 @@ type Service struct {
 
 // New returns the service, with its loops declared on runner.
 func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Service {
-	s := &Service{db: db, reserved: db, log: log, cfg: cfg, verifiers: map[string]webhook.Verifier{
+	s := &Service{db: db, reserved: db.Reserved(), log: log, cfg: cfg, verifiers: map[string]webhook.Verifier{
 		GDI:        {Scheme: webhook.GDI(cfg.GDIPath), Secrets: cfg.GDISecrets, Now: db.Now},
 		Notificado: {Scheme: webhook.Notificado(), Secrets: []string{cfg.NotificadoSecret}, Now: db.Now},
 	}}

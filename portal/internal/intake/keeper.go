@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -88,14 +89,19 @@ func (k *keeper) commitAll() {
 		// A connection that has gone silent outlasts the context, so the next
 		// batch does not wait for it.
 		relief := time.AfterFunc(keepTimeout, k.commitAll)
-		ctx, cancel := context.WithTimeout(context.Background(), keepTimeout)
-		b.err = insertCallbacks(ctx, k.db, b.callbacks)
-		cancel()
+		b.err = k.commit(b)
 		close(b.done)
 		if k.announce(); !relief.Stop() {
 			return
 		}
 	}
+}
+
+func (k *keeper) commit(b *batch) (err error) {
+	defer fault.Recover(&err)
+	ctx, cancel := context.WithTimeout(context.Background(), keepTimeout)
+	defer cancel()
+	return insertCallbacks(ctx, k.db, b.callbacks)
 }
 
 func (k *keeper) announce() {

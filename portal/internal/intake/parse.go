@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
@@ -19,7 +22,11 @@ const (
 	maxNumber = 2048
 )
 
-var errUnfit = fmt.Errorf("an ID is blank or longer than %d bytes, or a number longer than %d", maxID, maxNumber)
+var (
+	errRejected    = errors.New("the database refused its content")
+	errUnencodable = errors.New("the database is not UTF-8 and cannot hold a character of this callback; run gdi-portal check, convert it, and replay this")
+	errUnfit       = fmt.Errorf("an ID is blank or longer than %d bytes, or a number longer than %d", maxID, maxNumber)
+)
 
 // stored is a pending callback, and what parsing made of it.
 type stored struct {
@@ -85,6 +92,15 @@ func (c *stored) parseGDI() {
 func (c *stored) applyIf(fit bool) {
 	if c.hasEffect = fit; !fit {
 		c.problem = errUnfit
+	}
+}
+
+// giveUp makes invalid a callback that the database has rejected, leaving only
+// ASCII to be stored, which it cannot reject again.
+func (c *stored) giveUp(rejection error) {
+	c.hasEffect, c.problem, c.event = false, errRejected, strings.Trim(strconv.QuoteToASCII(c.event), `"`)
+	if store.Unencodable(rejection) {
+		c.problem = errUnencodable
 	}
 }
 
