@@ -80,8 +80,6 @@ const (
 type Config struct {
 	// Resubmits is how many failed signatures are re-submitted without a person.
 	Resubmits int
-	// SpoolDir holds large requests while they arrive.
-	SpoolDir string
 
 	Ledger   *ledger.Ledger
 	Gateway  *gateway.Gateway
