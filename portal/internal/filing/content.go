@@ -113,6 +113,3 @@ func (s *Service) Sweep(ctx context.Context, before time.Time) error {
 		return s.cfg.Blobs.Delete(ctx, key)
 	})
 }
-
-// maxArriving sizes a semaphore that New still makes.
-const maxArriving = 64
