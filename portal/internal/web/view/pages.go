@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	policy = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'"
+	policy = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 	// maxForm is many times the largest form that a page has.
 	maxForm = 64 << 10
 )
@@ -123,8 +123,6 @@ type Page struct {
 	Data            any
 	// Status is 200 unless it is set.
 	Status int
-	// FormLeaves lets the redirects that follow the page's form end at another site.
-	FormLeaves bool
 }
 
 // Show answers with a page, or with nothing if it cannot be made whole.
@@ -142,10 +140,7 @@ func (v *Visit) Show(page Page) error {
 	h := v.W.Header()
 	h.Set("Content-Type", "text/html; charset=utf-8")
 	h.Set("X-Frame-Options", "DENY")
-	h.Set("Content-Security-Policy", policy+"; form-action 'self'")
-	if page.FormLeaves {
-		h.Set("Content-Security-Policy", policy)
-	}
+	h.Set("Content-Security-Policy", policy)
 	v.W.WriteHeader(cmp.Or(page.Status, http.StatusOK))
 	_, _ = body.WriteTo(v.W) // fails only if the browser has left
 	return nil
