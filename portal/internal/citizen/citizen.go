@@ -95,15 +95,13 @@ func (s *Service) Ensure(ctx context.Context, text string) (Citizen, error) {
 			return err
 		}
 		main := &rows[0]
-		// A stranger's job may be on its way out, with nothing left to do.
-		willAsk := main.HasJob && !main.Stranger
 		main.Stranger = false // GDI is asked anew
 		main.TypedAs = cmp.Or(parseRef(text).typed, main.TypedAs)
 		c = merge(rows)
-		if err := save(ctx, tx, *main); err != nil || willAsk {
+		if err := save(ctx, tx, *main); err != nil {
 			return err
 		}
-		return s.queue.Wake(ctx, tx, c.ID)
+		return s.queue.Ensure(ctx, tx, c.ID)
 	})
 	return c, err
 }

@@ -20,7 +20,6 @@ type row struct {
 	SyncError  string `db:"sync_error"`
 	Failures   int    `db:"failures"`
 	TypedAs    string `db:"typed_as"`
-	HasJob     bool   `db:"has_job"`
 	// Key is what the rows of one person share: the key of their country ID or,
 	// for someone who was set apart from it, their ownKey.
 	Key          string `db:"country_key"`
@@ -47,7 +46,7 @@ func (r row) holds(countryID string) bool {
 
 const selectRows = `
 	SELECT id, coalesce(gdi_id, '') AS gdi_id, country_id, full_name, estado, email,
-	       want_name, want_estado, stranger, sync_error, failures, typed_as, job_id IS NOT NULL AS has_job,
+	       want_name, want_estado, stranger, sync_error, failures, typed_as,
 	       coalesce(country_key, '') AS country_key, lost_keys, name_given, disputed, email_removed
 	FROM citizens `
 
