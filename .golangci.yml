@@ -24,46 +24,24 @@ linters:
     - usestdlibvars
     - usetesting
   settings:
-    # Imports point one way. Each rule names a layer, and who may not import it.
+    # Imports point one way: face, flow, record, base.
     depguard:
       rules:
-        gateway:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob}/**", "!$test"]
+        base:
+          files: ["**/portal/internal/base/**", "!$test"]
           deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/gateway
-        citizen:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway}/**", "!$test"]
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/record
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/flow
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/face
+        record:
+          files: ["**/portal/internal/record/**", "!$test"]
           deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/citizen
-        pdf:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen}/**", "!$test"]
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/flow
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/face
+        flow:
+          files: ["**/portal/internal/flow/**", "!$test"]
           deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/pdf
-        records:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf}/**", "!$test"]
-          deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/filing
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/notice
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/mailing
-        work:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf,filing,notice,mailing}/**", "!$test"]
-          deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/intake
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/alert
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/relay
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/auth
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/download
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/receipt
-        status:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf,filing,notice,mailing,intake,alert,relay,auth,download,receipt}/**", "!$test"]
-          deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/status
-        faces:
-          files: ["**/portal/internal/{fault,page,jobs,ledger,blob,gateway,citizen,pdf,filing,notice,mailing,intake,alert,relay,auth,download,receipt,status}/**", "!$test"]
-          deny:
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/api
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/web
-            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/metrics
+            - pkg: github.com/gdi-portal/gdi-portal/portal/internal/face
         libraries:
           files: ["**/{gdiclient,store,migrations}/**", "!$test"]
           deny:

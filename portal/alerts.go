@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
 )
 
 func (p *Portal) wireAlerts() error {

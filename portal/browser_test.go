@@ -15,8 +15,8 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 )
 
 func sampleNotice(c gditest.Citizen, reference string, names ...string) gditest.Notice {

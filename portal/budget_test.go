@@ -13,10 +13,10 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
-	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 

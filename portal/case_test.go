@@ -9,7 +9,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 )
 
 const (

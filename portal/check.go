@@ -13,8 +13,8 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
-	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 

@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/httpserver"
-	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/jobs"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )

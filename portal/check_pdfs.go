@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 )
 
 // pdfLinks says in which way this GDI gives links to PDFs. Both work.

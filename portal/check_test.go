@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/alert/smtptest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert/smtptest"
 )
 
 // vars are the settings that w's portal runs with.

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 type citizenReply struct {

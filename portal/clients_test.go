@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 // payment is a filing of the simulator's form, with more answers after the required ones.

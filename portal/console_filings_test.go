@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 )
 
 // decision fills in the form for an action on a filing's page.

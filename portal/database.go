@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/gdi-portal/gdi-portal/migrations"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 

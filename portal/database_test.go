@@ -8,8 +8,8 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 

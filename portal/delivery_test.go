@@ -14,9 +14,9 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 func withOldGDI(_ *Config, g *gditest.Config) { g.OldGDI = true }

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/httpserver"
-	"github.com/gdi-portal/gdi-portal/portal/internal/demo"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/demo"
 )
 
 // Demo runs a portal and a simulated GDI on sample data that it erases

@@ -7,7 +7,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/demo"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/demo"
 )
 
 func TestBrowserDemoSaysWhatTheProductIsAndKeepsNext(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 )
 
 func TestAnInvalidCallbackCanBeReadAndDismissed(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 const noticeNames = `href="/notificaciones/[^"]+">([^<]+)`

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 

@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
-	"github.com/gdi-portal/gdi-portal/portal/internal/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 func (w *world) unread(who string) int {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
 
 // changeAPIKey restarts the portal with a key that replaces the old one at GDI.

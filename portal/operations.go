@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/api"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/metrics"
-	"github.com/gdi-portal/gdi-portal/portal/internal/spool"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/metrics"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 // maxSpooled is how much of the data directory arriving filings may take: 85 of the largest.

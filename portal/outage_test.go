@@ -12,8 +12,8 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
-	"github.com/gdi-portal/gdi-portal/portal/internal/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 // cable is a TCP proxy in front of PostgreSQL that can be made to fail.

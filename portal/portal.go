@@ -17,23 +17,23 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/gdi-portal/gdi-portal/migrations"
-	"github.com/gdi-portal/gdi-portal/portal/internal/api"
-	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
-	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
-	"github.com/gdi-portal/gdi-portal/portal/internal/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/gateway"
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/jobs"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/mailing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/notice"
-	"github.com/gdi-portal/gdi-portal/portal/internal/once"
-	"github.com/gdi-portal/gdi-portal/portal/internal/pdf"
-	"github.com/gdi-portal/gdi-portal/portal/internal/receipt"
-	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
-	"github.com/gdi-portal/gdi-portal/portal/internal/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
@@ -58,8 +58,8 @@ type Portal struct {
 	filings   *filing.Service
 	mailings  *mailing.Service
 	downloads *download.Service
-	receipts  *receipt.Service
-	auth      *auth.Service
+	receipts  *evidence.Service
+	sessions  *session.Service
 	forms     *once.Forms
 	intake    *intake.Service
 	relay     *relay.Service
@@ -158,7 +158,7 @@ func (p *Portal) wire() (err error) {
 	p.mailings = mailing.New(db, p.ledger, log)
 	p.filings = filing.New(db, p.jobs, log, filing.Config{
 		Resubmits: cfg.Resubmits,
-		Ledger: p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs,
+		Ledger:    p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs,
 	})
 	p.intake = intake.New(db, p.jobs, log, intake.Config{
 		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,
@@ -170,11 +170,11 @@ func (p *Portal) wire() (err error) {
 		Citizens: p.citizens, Notices: p.notices, Filings: p.filings, PDFs: p.pdfs,
 	})
 	p.jobs.Loop("ask about withheld notices", time.Minute, p.downloads.Recheck)
-	p.receipts = receipt.New(receipt.Config{
+	p.receipts = evidence.New(evidence.Config{
 		DB: db, Name: p.name, Zone: p.zone,
 		Ledger: p.ledger, Notices: p.notices, PDFs: p.pdfs, Citizens: p.citizens,
 	})
-	p.auth = auth.New(db, p.jobs, auth.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: p.citizens})
+	p.sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: p.citizens})
 	p.forms = once.New(db, p.jobs)
 	p.relay = relay.New(db, p.ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	p.status = &status.Reader{

@@ -11,9 +11,9 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/page"
-	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 // releasedRequests are filings with the request_sha256 that the first release

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 const resubmit = `{"action":"resubmit","reason":"GDI's support says so"}`

@@ -11,12 +11,12 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/api"
-	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
-	"github.com/gdi-portal/gdi-portal/portal/internal/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/web"
-	"github.com/gdi-portal/gdi-portal/portal/internal/web/console"
-	"github.com/gdi-portal/gdi-portal/portal/internal/web/view"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/console"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/pages"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 )
 
 const gdiCallbackRoute = "/webhooks/gdi"
@@ -28,7 +28,7 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 		Log: p.log, PortalURL: p.cfg.URL, APIToken: p.cfg.APIToken, AdminToken: p.cfg.AdminToken,
 		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Gateway: p.gateway, Intake: p.intake,
 		Ledger: p.ledger, Mailings: p.mailings, Notices: p.notices, Relay: p.relay, Status: p.status,
-		Auth: p.auth, Receipts: p.receipts,
+		Sessions: p.sessions, Receipts: p.receipts,
 	}
 	router := chi.NewRouter()
 	p.wireOperations(router, services)
@@ -59,30 +59,30 @@ func (p *Portal) pages(router chi.Router) error {
 	}
 	site.TownURL = cfg.HomeURL
 	site.Routes(router)
-	pages := web.Config{
-		Site: site, Auth: p.auth, LogoutURL: cfg.LogoutURL,
+	citizens := pages.Config{
+		Site: site, Sessions: p.sessions, LogoutURL: cfg.LogoutURL,
 		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Notices: p.notices, Receipts: p.receipts,
 	}
 	if cfg.LoginURL != "" {
-		if pages.LoginURL, err = url.Parse(cfg.LoginURL); err != nil {
+		if citizens.LoginURL, err = url.Parse(cfg.LoginURL); err != nil {
 			return fmt.Errorf("PORTAL_LOGIN_URL: %w", err)
 		}
 	}
 	if cfg.OIDCIssuer != "" {
-		require, err := auth.ParseRequirement(cfg.OIDCRequire)
+		require, err := session.ParseRequirement(cfg.OIDCRequire)
 		if err != nil {
 			return fmt.Errorf("OIDC_REQUIRE: %w", err)
 		}
-		pages.OIDC = p.auth.OIDC(p.log, auth.OIDCConfig{
+		citizens.OIDC = p.sessions.OIDC(p.log, session.OIDCConfig{
 			Issuer: cfg.OIDCIssuer, ClientID: cfg.OIDCClientID, ClientSecret: cfg.OIDCClientSecret,
 			Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim, Require: require,
 		})
 	}
-	if err := web.Routes(router, pages); err != nil || cfg.AdminToken == "" {
+	if err := pages.Routes(router, citizens); err != nil || cfg.AdminToken == "" {
 		return err
 	}
 	return console.Routes(router, console.Config{
-		Site: site, Auth: p.auth, Now: p.db.Now, Forms: p.forms,
+		Site: site, Sessions: p.sessions, Now: p.db.Now, Forms: p.forms,
 		Citizens: p.citizens, Filings: p.filings, Intake: p.intake, Notices: p.notices, Receipts: p.receipts, Relay: p.relay, Status: p.status,
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 func badFields(r response) (fields []string) {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 

@@ -15,10 +15,10 @@ import (
 	"unicode"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
-	"github.com/gdi-portal/gdi-portal/portal/internal/alert"
-	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
-	"github.com/gdi-portal/gdi-portal/portal/internal/blob"
-	"github.com/gdi-portal/gdi-portal/portal/internal/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
@@ -124,7 +124,7 @@ func (c Config) validateLogin(bad *badSettings) {
 	if c.OIDCIssuer == "" && c.OIDCClientID == "" && c.OIDCClientSecret == "" && c.OIDCRequire == "" {
 		return
 	}
-	_, err := auth.ParseRequirement(c.OIDCRequire)
+	_, err := session.ParseRequirement(c.OIDCRequire)
 	bad.add("OIDC_REQUIRE", err)
 	const together = "is required for OpenID Connect, whose other settings are given"
 	bad.require(c.OIDCIssuer != "", "OIDC_ISSUER", together)

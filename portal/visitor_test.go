@@ -16,7 +16,7 @@ import (
 	"github.com/oauth2-proxy/mockoidc"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/auth"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 )
 
 // markup is text that must stay text, and unbroken text that must not stretch a page.
@@ -94,7 +94,7 @@ func (r response) find(pattern string) (found []string) {
 
 func (w *world) signInLink(who, body string) string {
 	w.t.Helper()
-	return decode[auth.Link](w.api("POST", "/citizens/"+who+"/sign-in-link", body).want(http.StatusOK)).URL
+	return decode[session.Link](w.api("POST", "/citizens/"+who+"/sign-in-link", body).want(http.StatusOK)).URL
 }
 
 func (w *world) signedIn(who string) visitor {

@@ -1,0 +1,189 @@
+// Package api is the portal as JSON over HTTP: the routes for the
+// municipality's backend and its operator, and those that take callbacks.
+// It holds no rules; each handler is one call into the package that does.
+package api
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"regexp"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+	"github.com/go-chi/chi/v5"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
+)
+
+// Prefix is where the API is mounted.
+const Prefix = "/api/v1"
+
+// Services are what the routes call.
+type Services struct {
+	Log *slog.Logger
+	// PortalURL is where the public reaches the portal, with no final slash.
+	PortalURL string
+	// With no AdminToken, the admin routes do not exist.
+	APIToken, AdminToken string
+
+	Sessions  *session.Service
+	Citizens  *citizen.Service
+	Downloads *download.Service
+	Filings   *filing.Service
+	Gateway   *gateway.Gateway
+	Intake    *intake.Service
+	Ledger    *ledger.Ledger
+	Mailings  *mailing.Service
+	Notices   *notice.Service
+	Receipts  *evidence.Service
+	Relay     *relay.Service
+	Spool     *spool.Spool
+	Status    *status.Reader
+}
+
+// Handler returns the API, to mount at Prefix.
+func (s *Services) Handler() http.Handler {
+	router := chi.NewRouter()
+	router.Use(jsonBody)
+	router.NotFound(func(w http.ResponseWriter, r *http.Request) { s.writeProblem(w, r, fault.ErrNotFound) })
+	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
+		for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if router.Match(chi.NewRouteContext(), method, chi.RouteContext(r.Context()).RoutePath) {
+				w.Header().Add("Allow", method)
+			}
+		}
+		s.writeProblem(w, r, &fault.Error{Status: http.StatusMethodNotAllowed, Message: "this route does not take " + r.Method})
+	})
+
+	config := huma.DefaultConfig("gdi-portal", ledger.APIVersion)
+	config.Info.Description = "Notices, PDFs and filings of a municipality's citizens, through GDI. Lists of states, codes and event types are open."
+	config.Servers = []*huma.Server{{URL: s.PortalURL + Prefix}}
+	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"api":   {Type: "http", Scheme: "bearer", Description: "PORTAL_API_TOKEN"},
+		"admin": {Type: "http", Scheme: "bearer", Description: "PORTAL_ADMIN_TOKEN"},
+	}
+	// The docs page loads scripts from another host, and $schema links are noise in a reply.
+	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
+	config.Formats = map[string]huma.Format{"application/json": jsonFormat, "json": jsonFormat}
+	config.Transformers = []huma.Transformer{dropEchoes}
+	root := humachi.New(router, config)
+
+	api := s.group(root, "", "api", s.APIToken)
+	s.noticeRoutes(api.under("Notices"))
+	s.receiptRoutes(api.under("Notices"))
+	s.filingRoutes(api.under("Filings"))
+	s.pdfRoutes(api.under("PDFs"))
+	s.citizenRoutes(api.under("Citizens"))
+	s.signInRoutes(api.under("Citizens"))
+	s.catalogRoutes(api.under("Catalogue"))
+	s.mailingRoutes(api.under("Mailings"))
+	s.eventRoutes(api.under("Events"))
+	if s.AdminToken != "" {
+		admin := s.group(root, "/admin", "admin", s.AdminToken)
+		s.adminRoutes(admin.under("Admin"))
+		s.callbackRoutes(admin.under("Admin"))
+		s.endpointRoutes(admin.under("Endpoints"))
+	}
+	return router
+}
+
+// group is the routes under one prefix that take one token.
+type group struct {
+	huma.API
+	services *Services
+	tag      string // the heading of its routes in the OpenAPI document
+}
+
+func (g group) under(tag string) group {
+	g.tag = tag
+	return g
+}
+
+func (s *Services) group(root huma.API, prefix, scheme, token string) group {
+	g := huma.NewGroup(root, prefix)
+	g.UseSimpleModifier(func(op *huma.Operation) { op.Security = []map[string][]string{{scheme: {}}} })
+	g.UseMiddleware(func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humachi.Unwrap(ctx)
+		s.RequireToken(token, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { next(ctx) })).ServeHTTP(w, r)
+	})
+	return group{API: g, services: s}
+}
+
+// reply is a response that is only a JSON body.
+type reply[T any] struct{ Body T }
+
+// route declares an operation, given as "METHOD /path", that answers with JSON.
+// options may change the rest, such as the status.
+func route[I, O any](g group, id, pattern, summary string, handle func(context.Context, *I) (O, error), options ...func(*huma.Operation)) {
+	rawRoute(g, id, pattern, summary, func(ctx context.Context, in *I) (*reply[O], error) {
+		body, err := handle(ctx, in)
+		return &reply[O]{body}, err
+	}, options...)
+}
+
+// rawRoute is route for a handler that shapes its whole response, as huma has it.
+func rawRoute[I, O any](g group, id, pattern, summary string, handle func(context.Context, *I) (*O, error), options ...func(*huma.Operation)) {
+	method, path, _ := strings.Cut(pattern, " ")
+	op := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{g.tag}}
+	if body, ok := reflect.TypeFor[I]().FieldByName("Body"); ok {
+		op.SkipValidateBody, op.Middlewares = true, huma.Middlewares{g.services.checkBody(body.Type)}
+	}
+	for _, option := range options {
+		option(&op)
+	}
+	huma.Register(g.API, op, func(ctx context.Context, in *I) (*O, error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			problem, header := g.services.problem(ctx, err)
+			return nil, huma.ErrorWithHeaders(problem, header)
+		}
+		return out, nil
+	})
+}
+
+func withStatus(code int) func(*huma.Operation) {
+	return func(op *huma.Operation) { op.DefaultStatus = code }
+}
+
+var qualifiedName = regexp.MustCompile(`(?:[\w.-]+/)*(\w+)\.(\w+)`)
+
+// schemaName puts the package in a type's name where that tells it from others,
+// as in NoticeCase and FilingCase.
+func schemaName(t reflect.Type, hint string) string {
+	for t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Name() == "" {
+		return huma.DefaultSchemaNamer(t, hint)
+	}
+	var name strings.Builder
+	for _, match := range qualifiedName.FindAllStringSubmatch(t.String(), -1) {
+		parts := match[1:]
+		if pkg := parts[0]; pkg == "gdiclient" {
+			parts[0] = "GDI"
+		} else if pkg == "api" || pkg == "page" || pkg == "huma" || strings.HasPrefix(strings.ToLower(parts[1]), pkg) {
+			parts = parts[1:]
+		}
+		for _, part := range parts {
+			name.WriteString(strings.ToUpper(part[:1]) + part[1:])
+		}
+	}
+	return name.String()
+}

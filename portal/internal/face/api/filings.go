@@ -1,0 +1,95 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"reflect"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/loosejson"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+)
+
+var errFilingTooLarge = &fault.Error{Status: http.StatusRequestEntityTooLarge, Message: "a filing may be 36 MB at most"}
+
+// newFiling has no Body: huma would read all of it into memory, for every
+// request at once.
+type newFiling struct {
+	CitizenPath
+	Key  string `header:"Idempotency-Key" doc:"Optional, and never expires: the same request gives the same filing, another gives 409."`
+	body upload
+	size int64 // -1 if unknown
+}
+
+func (in *newFiling) Resolve(ctx huma.Context) []error {
+	r, w := humachi.Unwrap(ctx)
+	in.body, in.size = newUpload(w, r), r.ContentLength
+	return nil
+}
+
+// submit receives and decodes a filing, and hands it over.
+func (s *Services) submit(ctx context.Context, in *newFiling) (f filing.Filing, err error) {
+	if in.size > filing.MaxRequest {
+		return f, errFilingTooLarge
+	}
+	err = s.Spool.Receive(ctx, in.body, func(body []byte) error {
+		var r filing.Request
+		undecoded, err := loosejson.Decode(body, &r)
+		if err != nil {
+			return err
+		} else if undecoded != nil {
+			return invalidBody(undecoded, s.Filings.Validate(ctx, &r))
+		}
+		f, err = s.Filings.Submit(ctx, in.C, in.Key, &r)
+		return err
+	})
+	if errors.Is(err, spool.ErrTooLarge) {
+		return f, errFilingTooLarge
+	}
+	return f, err
+}
+
+type acceptedFiling struct {
+	Location string `header:"Location"`
+	Body     filing.Filing
+}
+
+type documentPath struct {
+	ID string `path:"document_id"`
+}
+
+func (s *Services) filingRoutes(api group) {
+	rawRoute(api, "create-filing", "POST /citizens/{c}/filings", "File a document for signature, without waiting for GDI",
+		func(ctx context.Context, in *newFiling) (*acceptedFiling, error) {
+			f, err := s.submit(ctx, in)
+			return &acceptedFiling{s.PortalURL + Prefix + "/citizens/" + f.CitizenID + "/filings/" + f.ID, f}, err
+		}, withStatus(http.StatusAccepted))
+	spec := api.OpenAPI()
+	spec.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[filing.Answer](), reflect.TypeFor[json.RawMessage]())
+	spec.Paths["/citizens/{c}/filings"].Post.RequestBody = &huma.RequestBody{
+		Description: "At most 36 MB.",
+		Required:    true,
+		Content:     map[string]*huma.MediaType{"application/json": {Schema: spec.Components.Schemas.Schema(reflect.TypeFor[filing.Request](), true, "")}},
+	}
+
+	route(api, "list-filings", "GET /citizens/{c}/filings", "List a citizen's filings",
+		func(ctx context.Context, in *citizenPage) (page.List[filing.Filing], error) {
+			c, err := s.Citizens.Find(ctx, in.C)
+			if err != nil {
+				return page.List[filing.Filing]{}, err
+			}
+			return s.Filings.OfCitizen(ctx, c, in.Request)
+		})
+	route(api, "get-filing", "GET /citizens/{c}/filings/{id}", "Get a filing", owned(s, s.Filings.Get))
+	route(api, "get-document", "GET /documents/{document_id}", "Get the outcome of a document's signature, whoever filed it",
+		func(ctx context.Context, in *documentPath) (filing.Signature, error) {
+			return s.Filings.Signature(ctx, in.ID)
+		})
+}

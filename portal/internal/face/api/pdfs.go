@@ -1,0 +1,116 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+)
+
+// PDFQuery is what the routes for PDFs share. It is exported as CitizenPath is.
+type PDFQuery struct {
+	CitizenPath
+	Viewer string `query:"viewer" doc:"staff, when it is not the citizen who will see it: opened_at is then left alone."`
+}
+
+// Resolve refuses "viewer" in the body: it would be ignored, and the notice
+// recorded for good as opened by the citizen.
+func (q *PDFQuery) Resolve(ctx huma.Context) []error {
+	body, _ := io.ReadAll(io.LimitReader(ctx.BodyReader(), 1024)) // what cannot be read names no viewer
+	if bytes.Contains(body, []byte("viewer")) {
+		return []error{&huma.ErrorDetail{Location: "body.viewer", Message: "goes in the query, as ?viewer=staff"}}
+	}
+	return nil
+}
+
+func (q *PDFQuery) aim(t download.Target) (download.Target, error) {
+	t.Citizen = q.C
+	switch strings.ToLower(strings.TrimSpace(q.Viewer)) {
+	case "staff":
+		t.Staff = true
+	case "", "citizen":
+	default:
+		// A typo must not record that the citizen opened it.
+		return t, fault.InvalidField("viewer", "must be staff or citizen")
+	}
+	return t, nil
+}
+
+type noticePDF struct {
+	PDFQuery
+	ID string `path:"id"`
+}
+
+type signedPDF struct {
+	PDFQuery
+	DocumentID string `path:"document_id"`
+}
+
+type casePDF struct {
+	PDFQuery
+	ID         string `path:"id"`
+	DocumentID string `path:"document_id"`
+}
+
+func (s *Services) pdfRoutes(api group) {
+	pdfRoute(s, api, "notification", "/citizens/{c}/notifications/{id}", "a notice",
+		func(in *noticePDF) (download.Target, error) { return in.aim(download.Target{NoticeID: in.ID}) })
+	pdfRoute(s, api, "document", "/citizens/{c}/documents/{document_id}", "a document that the citizen signed",
+		func(in *signedPDF) (download.Target, error) {
+			return in.aim(download.Target{DocumentID: in.DocumentID})
+		})
+	pdfRoute(s, api, "case-document", "/citizens/{c}/cases/{id}/documents/{document_id}", "a document in a case",
+		func(in *casePDF) (download.Target, error) {
+			return in.aim(download.Target{CaseID: in.ID, DocumentID: in.DocumentID})
+		})
+}
+
+// pdfRoute declares the /pdf and the /pdf-link of one kind of target.
+func pdfRoute[I any](s *Services, api group, name, path, what string, target func(*I) (download.Target, error)) {
+	for _, method := range []string{http.MethodGet, http.MethodHead} {
+		rawRoute(api, strings.ToLower(method)+"-"+name+"-pdf", method+" "+path+"/pdf", "Get the PDF of "+what,
+			func(ctx context.Context, in *I) (*huma.StreamResponse, error) {
+				t, err := target(in)
+				if err != nil {
+					return nil, err
+				}
+				p, err := s.Downloads.Locate(ctx, t, method)
+				return stream(p), err
+			}, func(op *huma.Operation) {
+				op.Hidden = method == http.MethodHead
+				op.Responses = map[string]*huma.Response{
+					"200": pdfResponse("The archived copy, when GDI cannot give a link promptly."),
+					"302": {Description: "To a fresh link from GDI. Follow it without the token; never store it."},
+					"404": {Description: "Missing, someone else's, no longer shared with the citizen, or the citizen is blocked."},
+					"503": {Description: "Neither a link nor a copy can be had; obey Retry-After."},
+				}
+			})
+	}
+	route(api, "link-"+name+"-pdf", "POST "+path+"/pdf-link", "Make a link, good for 180 s without login, to the PDF of "+what,
+		func(ctx context.Context, in *I) (download.Link, error) {
+			t, err := target(in)
+			if err != nil {
+				return download.Link{}, err
+			}
+			return s.Downloads.Link(ctx, t)
+		})
+}
+
+func pdfResponse(description string) *huma.Response {
+	return &huma.Response{Description: description, Content: map[string]*huma.MediaType{"application/pdf": {}}}
+}
+
+// stream leaves the whole response to h.
+func stream(h http.Handler) *huma.StreamResponse {
+	return &huma.StreamResponse{Body: func(ctx huma.Context) {
+		r, w := humachi.Unwrap(ctx)
+		h.ServeHTTP(w, r)
+	}}
+}

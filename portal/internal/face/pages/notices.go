@@ -1,0 +1,83 @@
+package pages
+
+import (
+	"net/url"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+)
+
+// The inbox's parameters.
+const (
+	textParam   = "q"
+	unreadParam = "nuevas"
+	caseParam   = "expediente"
+)
+
+type inbox struct {
+	view.List[notice.Notice]
+	Unread int
+	Query  notice.Query
+	Place  string
+}
+
+type noticePage struct {
+	notice.Notice
+	Place string
+	// BlockedText is set if it is withheld because the citizen is blocked.
+	BlockedText string
+}
+
+// placeOf returns the query that leads back to the same search and page of the
+// inbox. A notice's links pass it on.
+func placeOf(v *view.Visit) string {
+	place := url.Values{}
+	for _, name := range []string{textParam, unreadParam, caseParam, "desde"} {
+		if value := v.Query(name); value != "" {
+			place.Set(name, value)
+		}
+	}
+	return (&url.URL{RawQuery: place.Encode()}).String()
+}
+
+func (s *server) inbox(v *view.Visit, c citizen.Citizen) error {
+	query := notice.Query{Text: v.Query(textParam), Unread: v.Query(unreadParam) != "", CaseID: v.Query(caseParam)}
+	list, unread, err := s.Notices.Search(v.R.Context(), c, query, v.PageRequest())
+	if err != nil {
+		return err
+	}
+	return v.Show(view.Page{Template: "inbox", Title: "Notificaciones", Data: inbox{
+		List: view.Paged(v, list, textParam, unreadParam, caseParam), Unread: unread, Query: query, Place: placeOf(v),
+	}})
+}
+
+// Titles name no document: they stay in the history of a shared browser.
+func (s *server) notice(v *view.Visit, c citizen.Citizen) error {
+	n, err := s.Notices.Get(v.R.Context(), c, v.Param("id"))
+	if err != nil {
+		return err
+	}
+	data := noticePage{Notice: n, Place: placeOf(v)}
+	if n.Refusal == gateway.RefusedCitizen {
+		data.BlockedText = blockedText
+	}
+	return v.Show(view.Page{Template: "notice", Title: "Notificación", Data: data})
+}
+
+func (s *server) acknowledge(v *view.Visit, c citizen.Citizen) error {
+	n, err := s.Notices.Acknowledge(v.R.Context(), c, v.Param("id"))
+	if err == nil {
+		s.Site.Redirect(v.W, inboxPath+"/"+n.ID+placeOf(v))
+	}
+	return err
+}
+
+func (s *server) receipt(v *view.Visit, c citizen.Citizen) error {
+	receipt, err := s.Receipts.Make(v.R.Context(), c, v.Param("id"))
+	if err == nil {
+		receipt.ServeHTTP(v.W, v.R)
+	}
+	return err
+}

@@ -1,0 +1,121 @@
+package alert
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	netmail "net/mail"
+	"strings"
+	"unicode"
+
+	"github.com/wneessen/go-mail"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+)
+
+// maxName is the most characters of a name that go into a message.
+const maxName = 100
+
+// letter is what an alert says. It is plain text only, in which nothing that a
+// name holds can be taken for markup.
+type letter struct{ to, municipality, subject, body string }
+
+// compose writes an alert's letter, to the address that its recipient has now.
+func (s *service) compose(ctx context.Context, a alert) (letter, error) {
+	items, err := selectItems(ctx, s.db, a.ID)
+	if err != nil {
+		return letter{}, err
+	}
+	municipality := oneLine(s.cfg.Name(ctx))
+	if a.Recipient == operator {
+		return digest(s.cfg.Operator, municipality, s.cfg.PortalURL, items), nil
+	}
+	c, err := s.cfg.Citizens.Find(ctx, a.Recipient)
+	return toCitizen(c.Email, oneLine(c.FullName), municipality, s.cfg.PortalURL, len(items)), err
+}
+
+func toCitizen(to, name, municipality, portalURL string, notices int) letter {
+	greeting := "Hola:"
+	if name != "" {
+		greeting = "Hola, " + name + ":"
+	}
+	news := counted(notices, "Tenés una notificación nueva", "Tenés %d notificaciones nuevas")
+	read := "Para leerla"
+	if notices > 1 {
+		read = "Para leerlas"
+	}
+	return letter{to: to, municipality: municipality, subject: news + " - " + municipality, body: paragraphs(
+		greeting,
+		news+". "+read+", ingresá al portal:",
+		portalURL+"/notificaciones",
+		"Revisá tus notificaciones cuanto antes: pueden tener plazos.",
+		"Este correo es solo un aviso y no reemplaza a la notificación. Nunca te vamos a pedir por correo tu clave ni datos de pago.",
+		municipality,
+	)}
+}
+
+func digest(to, municipality, portalURL string, items []item) letter {
+	text := []string{"Desde el último aviso:"}
+	for _, topic := range []struct{ eventType, one, many, advice string }{
+		{
+			ledger.FilingNeedsAttention, "Un trámite necesita una decisión.", "%d trámites necesitan una decisión.",
+			"Un trámite así no avanza hasta que alguien lo resuelva.",
+		},
+		{
+			ledger.FilingSignedTwice, "Un trámite quedó con dos números oficiales.", "%d trámites quedaron con dos números oficiales.",
+			"Revisá en GDI qué documento queda sin efecto.",
+		},
+		{
+			ledger.EndpointPaused, "Se pausó un destino de webhooks.", "Se pausaron %d destinos de webhooks.",
+			"Un destino se pausa tras un día de fallas. Al reanudarlo recibe todo lo pendiente.",
+		},
+		{
+			ledger.IntakeGap, "Hubo un corte de una hora o más en la recepción de callbacks.", "Hubo %d cortes de una hora o más en la recepción de callbacks.",
+			"GDI reintenta durante unas dos horas: si el corte fue más largo, revisá en GDI qué se notificó en ese lapso.",
+		},
+	} {
+		if n := len(subjects(items, topic.eventType)); n > 0 {
+			text = append(text, "- "+counted(n, topic.one, topic.many)+" "+topic.advice)
+		}
+	}
+	text = append(text, "Los detalles están en la consola:", portalURL+"/admin", municipality)
+	return letter{to: to, municipality: municipality, subject: "El portal necesita tu atención - " + municipality, body: paragraphs(text...)}
+}
+
+// send mails a letter. Every try of an alert has the same Message-ID, by which
+// a mailbox can drop a second copy.
+func (s *service) send(ctx context.Context, a alert, l letter) error {
+	msg := mail.NewMsg(mail.WithNoDefaultUserAgent())
+	msg.FromMailAddress(&netmail.Address{Name: cmp.Or(s.from.Name, l.municipality), Address: s.from.Address})
+	msg.ToMailAddress(&netmail.Address{Address: l.to})
+	msg.SetMessageIDWithValue(a.ID + s.from.Address[strings.LastIndexByte(s.from.Address, '@'):])
+	msg.SetDateWithValue(s.db.Now())
+	msg.Subject(l.subject)
+	msg.SetGenHeader("Auto-Submitted", "auto-generated")
+	msg.SetGenHeader(mail.HeaderContentLang, "es-AR")
+	msg.SetBodyString(mail.TypeTextPlain, l.body)
+	return s.server.send(ctx, msg)
+}
+
+func counted(n int, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return fmt.Sprintf(many, n)
+}
+
+func paragraphs(text ...string) string { return strings.Join(text, "\n\n") + "\n" }
+
+// oneLine returns a name without line breaks or invisible characters, and not too long.
+func oneLine(name string) string {
+	runes := []rune(strings.Map(func(r rune) rune {
+		if unicode.In(r, unicode.Cc, unicode.Cf) {
+			return -1
+		}
+		return r
+	}, strings.Join(strings.Fields(name), " ")))
+	if len(runes) > maxName {
+		return string(runes[:maxName-1]) + "…"
+	}
+	return string(runes)
+}

@@ -1,0 +1,113 @@
+package intake
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/webhook"
+)
+
+// The causes for which a signature is refused.
+const (
+	CauseMissing   = "missing"
+	CauseMalformed = "malformed"
+	CauseMismatch  = "mismatch"
+	CauseTooOld    = "too_old"
+	CauseTooNew    = "too_new"
+)
+
+// loggedRefusals is how many of each cause are logged between two heartbeats.
+// Anyone can cause a refusal, so they must not be able to fill the disk.
+const loggedRefusals = 10
+
+// Refusal counts the bad signatures of one cause.
+type Refusal struct {
+	Source    string    `db:"source" json:"source"`
+	Cause     string    `db:"cause" json:"cause" doc:"missing, malformed, mismatch, too_old or too_new."`
+	Count     int64     `db:"count" json:"count"`
+	LastAt    time.Time `db:"last_at" json:"last_at"`
+	Dismissed bool      `db:"dismissed" json:"dismissed" doc:"The operator has seen to it, and none has been refused since."`
+}
+
+// refusals are the counts that the next heartbeat will store.
+type refusals struct {
+	mu     sync.Mutex
+	counts []Refusal
+	// storing keeps two callers from storing the same counts.
+	storing sync.Mutex
+}
+
+// add returns the count so far of more's cause.
+func (r *refusals) add(more Refusal) int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	i := slices.IndexFunc(r.counts, func(c Refusal) bool { return c.Source == more.Source && c.Cause == more.Cause })
+	if i < 0 {
+		r.counts = append(r.counts, more)
+		return more.Count
+	}
+	r.counts[i].Count += more.Count
+	r.counts[i].Dismissed = more.Dismissed
+	if more.LastAt.After(r.counts[i].LastAt) {
+		r.counts[i].LastAt = more.LastAt
+	}
+	return r.counts[i].Count
+}
+
+func (r *refusals) snapshot() []Refusal {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(r.counts), func(c Refusal) bool { return c.Count == 0 })
+}
+
+// storeRefusals moves this process's counts to the database.
+func (s *Service) storeRefusals(ctx context.Context) error {
+	s.refusals.storing.Lock()
+	defer s.refusals.storing.Unlock()
+	for _, r := range s.refusals.snapshot() {
+		if err := addRefusal(ctx, s.reserved, r); err != nil {
+			return err
+		}
+		r.Count = -r.Count
+		s.refusals.add(r)
+	}
+	return nil
+}
+
+// DismissRefusals marks as seen to each cause whose last refusal is not after
+// until, or every cause if until is zero. A new refusal undoes it.
+func (s *Service) DismissRefusals(ctx context.Context, until time.Time) error {
+	if err := s.storeRefusals(ctx); err != nil {
+		return err
+	}
+	_, err := s.db.Exec(ctx, `UPDATE callback_refusals SET dismissed = true WHERE $1 OR last_at <= $2`, until.IsZero(), until)
+	return err
+}
+
+func (s *Service) refuse(ctx context.Context, source string, err error) error {
+	cause := CauseMismatch
+	switch {
+	case errors.Is(err, webhook.ErrNoSignature):
+		cause = CauseMissing
+	case errors.Is(err, webhook.ErrMalformedSignature):
+		cause = CauseMalformed
+	case errors.Is(err, webhook.ErrTooOld):
+		cause = CauseTooOld
+	case errors.Is(err, webhook.ErrTooNew):
+		cause = CauseTooNew
+	}
+	if s.refusals.add(Refusal{Source: source, Cause: cause, Count: 1, LastAt: s.db.Now()}) <= loggedRefusals {
+		attrs := []slog.Attr{slog.String("source", source), slog.String("cause", cause), slog.String("error", err.Error())}
+		if source == GDI {
+			attrs = append(attrs, slog.String("checked_path", s.cfg.GDIPath))
+		}
+		s.log.LogAttrs(ctx, slog.LevelWarn, "refused a callback's signature", attrs...)
+	}
+	return &fault.Error{Status: http.StatusUnauthorized, Message: "the signature was refused: " + cause}
+}

@@ -1,0 +1,101 @@
+// Package status gathers how the portal stands, for the API, the console and
+// the metrics alike. It alone decides what is a concern. All of it but
+// [CannotReceive] comes from the database, so any replica answers for all.
+package status
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// queriesAtOnce leaves most of the connections to callbacks and people.
+const queriesAtOnce = 3
+
+// Reader is what a report is read from.
+type Reader struct {
+	DB       *store.DB
+	Intake   *intake.Service
+	Gateway  *gateway.Gateway
+	Citizens *citizen.Service
+	Filings  *filing.Service
+	PDFs     *pdf.Service
+	Relay    *relay.Service
+	Ledger   *ledger.Ledger
+}
+
+// Report is how the portal stands.
+type Report struct {
+	Concerns           []Concern        `json:"concerns" nullable:"false" doc:"What a person should see to, the gravest first. Empty when all is well."`
+	Backlogs           Backlogs         `json:"backlogs"`
+	Budget             gateway.Budget   `json:"budget"`
+	LastGDIFailure     *gateway.Failure `json:"last_gdi_failure"`
+	LastPDFHostFailure *pdf.HostFailure `json:"last_pdf_host_failure"`
+	Filings            filing.Counts    `json:"filings"`
+	Deliveries         relay.Backlog    `json:"deliveries"`
+	LastCallbackAt     *time.Time       `json:"last_callback_at"`
+	LastWebhookTest    *intake.Sandbox  `json:"last_webhook_test" doc:"Null if the sandbox test has never been run."`
+	InvalidCallbacks   int              `json:"invalid_callbacks" doc:"Signed but not understood. Each may be a notice that nobody has been shown."`
+	RefusedSignatures  []intake.Refusal `json:"refused_signatures" nullable:"false"`
+	Gaps               []intake.Gap     `json:"gaps" nullable:"false" doc:"The latest 50 times in which no callback could be received, newest first."`
+	LedgerHead         ledger.Head      `json:"ledger_head"`
+}
+
+// Backlogs count the work that is waiting.
+type Backlogs struct {
+	Callbacks int   `json:"callbacks" doc:"Kept, and yet to be applied."`
+	Citizens  int   `json:"citizens" doc:"Of whom GDI has yet to be told or asked."`
+	Archive   int64 `json:"archive" doc:"PDFs yet to be copied; during a burst, an upper bound."`
+}
+
+// Read returns the report. Its cost follows the work waiting, not what is stored.
+func (r *Reader) Read(ctx context.Context) (report Report, err error) {
+	var receiving intake.Status
+	var found troubles
+	err = runAll(ctx, append(r.troubleQueries(ctx, &found),
+		func() (err error) { receiving, err = r.Intake.Status(ctx); return },
+		func() (err error) { report.Budget, report.LastGDIFailure, err = r.Gateway.Status(ctx); return },
+		func() (err error) { report.Backlogs.Citizens, err = r.Citizens.Backlog(ctx); return },
+		func() (err error) { report.Backlogs.Archive, err = r.PDFs.Backlog(ctx); return },
+		func() (err error) { report.LastPDFHostFailure, err = r.PDFs.HostFailure(ctx); return },
+		func() (err error) { report.Filings, err = r.Filings.Counts(ctx); return },
+		func() (err error) { report.Deliveries, err = r.Relay.Status(ctx); return },
+		func() (err error) { report.LedgerHead, err = r.Ledger.Head(ctx); return },
+	))
+	report.Backlogs.Callbacks, report.InvalidCallbacks, report.LastCallbackAt = receiving.Pending, receiving.Invalid, receiving.LastCallbackAt
+	report.LastWebhookTest = receiving.LastTest
+	report.RefusedSignatures = append([]intake.Refusal{}, receiving.Refusals...)
+	report.Gaps = append([]intake.Gap{}, receiving.Gaps...)
+	found.noteReceiving(receiving, r.DB.Now())
+	found.noteGDI(report.LastGDIFailure)
+	found.notePDFHost(report.LastPDFHostFailure)
+	report.Concerns = found.concerns()
+	return report, err
+}
+
+// runAll returns the first error of queries, which it runs a few at a time.
+func runAll(ctx context.Context, queries []func() error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(queriesAtOnce)
+	for _, run := range queries {
+		group.Go(func() (err error) {
+			defer fault.Recover(&err)
+			if ctx.Err() != nil { // the database has failed one already, or the caller has left
+				return ctx.Err()
+			}
+			return run()
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,61 @@
+package citizen
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// patience is how long a person is kept waiting for GDI.
+const patience = 8 * time.Second
+
+// Cases returns the cases that GDI shares with a citizen, newest first. Someone
+// whom GDI does not know has none.
+func (s *Service) Cases(ctx context.Context, c Citizen) ([]gdiclient.Case, error) {
+	cases, err := ask(ctx, s, c, s.gdi.Cases)
+	if errors.Is(err, fault.ErrNotFound) {
+		err = nil
+	}
+	return cases, err
+}
+
+// Case returns one of a citizen's cases, with its documents.
+func (s *Service) Case(ctx context.Context, c Citizen, caseID string) (gdiclient.Case, error) {
+	return ask(ctx, s, c, func(ctx context.Context, who gateway.Caller) (gdiclient.Case, error) {
+		return s.gdi.Case(ctx, who, gateway.ID(caseID))
+	})
+}
+
+func ask[T any](ctx context.Context, s *Service, c Citizen, request func(context.Context, gateway.Caller) (T, error)) (result T, err error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if c, err = s.Identify(ctx, c); err != nil {
+		return result, err
+	}
+	result, err = request(ctx, gateway.Caller{Lane: gateway.Person, Citizen: c.GDIRef()})
+	return result, s.gdi.Public(err)
+}
+
+// Identify returns c with a GDIRef, for a person who is waiting. It asks GDI
+// only about a country ID that GDI does not take in place of a UUID.
+func (s *Service) Identify(ctx context.Context, c Citizen) (Citizen, error) {
+	switch {
+	case c.GDIRef() != "":
+		return c, nil
+	case key(c.CountryID) == "":
+		return c, fault.ErrNotFound
+	}
+	found, err := s.gdi.Citizen(ctx, gateway.Person, c.CountryID)
+	if err != nil {
+		return c, s.gdi.Public(err)
+	}
+	if err := s.db.Write(ctx, func(tx *store.Tx) error { return s.learnOne(ctx, tx, found) }); err != nil {
+		return c, err
+	}
+	return s.Find(ctx, found.ID)
+}

@@ -1,0 +1,104 @@
+package filing
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// Get returns a citizen's filing. Someone else's is fault.ErrNotFound.
+func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Filing, error) {
+	f, err := s.load(ctx, gateway.ID(id))
+	if err != nil {
+		return Filing{}, fault.OrNotFound(err)
+	}
+	if !slices.Contains(c.IDs, f.CitizenID) {
+		return Filing{}, fault.ErrNotFound
+	}
+	return f.view(), nil
+}
+
+// OfDocument returns the citizen's filing that was signed as the given
+// document, or fault.ErrNotFound.
+func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID string) (Filing, error) {
+	signature, err := s.selectSignature(ctx, gateway.ID(documentID))
+	if errors.Is(err, store.ErrNotFound) || err == nil && (signature.FilingID == nil || signature.Status != Signed) {
+		return Filing{}, fault.ErrNotFound
+	} else if err != nil {
+		return Filing{}, err
+	}
+	return s.Get(ctx, c, *signature.FilingID)
+}
+
+// OfCitizen returns a page of a citizen's filings.
+func (s *Service) OfCitizen(ctx context.Context, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
+	return page.Read(p, func(f Filing) string { return f.ID }, func(before string, limit int) ([]Filing, error) {
+		filings, err := s.selectPage(ctx, before, limit, `citizen_id IN ($3)`, c.IDs)
+		views := make([]Filing, len(filings))
+		for i, f := range filings {
+			views[i] = f.view()
+		}
+		return views, err
+	})
+}
+
+// Overview is a filing as its operator sees it in a list.
+type Overview struct {
+	Filing
+	Citizen       citizen.Named `json:"citizen"`
+	SignedTwiceAt *time.Time    `json:"signed_twice_at" doc:"When a second attempt got an official number. Null once that is dismissed."`
+}
+
+func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview, error) {
+	names, err := s.names(ctx, filings)
+	overviews := make([]Overview, len(filings))
+	for i, f := range filings {
+		overviews[i] = Overview{f.view(), names[f.CitizenID], f.SignedTwiceAt}
+	}
+	return overviews, err
+}
+
+// names returns whose the filings are, by CitizenID.
+func (s *Service) names(ctx context.Context, filings []*filing) (map[string]citizen.Named, error) {
+	ids := make([]string, len(filings))
+	for i, f := range filings {
+		ids[i] = f.CitizenID
+	}
+	return s.cfg.Citizens.Names(ctx, ids)
+}
+
+// Detail is all that its operator sees of a filing.
+type Detail struct {
+	Overview
+	Actions     []string     `json:"actions" nullable:"false" doc:"What resolve accepts as it stands."`
+	Resolutions []Resolution `json:"resolutions" nullable:"false"`
+}
+
+// Detail returns anyone's filing.
+func (s *Service) Detail(ctx context.Context, id string) (Detail, error) {
+	f, err := s.load(ctx, gateway.ID(id))
+	if err != nil {
+		return Detail{}, fault.OrNotFound(err)
+	}
+	overviews, err := s.overviews(ctx, f)
+	if err != nil {
+		return Detail{}, err
+	}
+	resolutions, err := s.selectResolutions(ctx, f.ID)
+	return Detail{overviews[0], append([]string{}, f.actions()...), append([]Resolution{}, resolutions...)}, err
+}
+
+// Counts are the filings that are not finished, or that a person should see.
+type Counts struct {
+	InProgress     int `db:"in_progress" json:"in_progress" doc:"Under way, the held among them."`
+	Held           int `db:"held" json:"held" doc:"Waiting on a problem; they go on by themselves."`
+	NeedsAttention int `db:"needs_attention" json:"needs_attention"`
+	SignedTwice    int `db:"signed_twice" json:"signed_twice" doc:"With a second official number that nobody has dismissed."`
+}

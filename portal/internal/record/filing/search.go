@@ -1,0 +1,125 @@
+package filing
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+)
+
+// SignedTwice is the [Filter.Status] of filings that got a second official
+// number which nobody has dismissed.
+const SignedTwice = "signed_twice"
+
+// searchBatch is how many filings a search reads at a time. They are matched
+// here because the two databases share no way to ignore accents.
+const searchBatch = 1000
+
+// Filter narrows a list of everyone's filings. The zero Filter lists them all.
+type Filter struct {
+	Status string `query:"status" doc:"A filing's status, held or signed_twice. needs_attention takes in those whose case needs it."`
+	Query  string `query:"q" doc:"A citizen's CUIL or UUID; a filing's or its document's ID; or words of the reference, the official or case number and the citizen's name, in any order, case or accents."`
+}
+
+// statusConditions is the SQL for each Filter.Status.
+var statusConditions = map[string]string{
+	"":             `true`,
+	Pending:        `status = 'pending'`,
+	Signing:        `status = 'signing'`,
+	Signed:         `status = 'signed'`,
+	Refused:        `status = 'refused'`,
+	Abandoned:      `status = 'abandoned'`,
+	NeedsAttention: `standing = 'attention'`,
+	held:           `standing = 'held'`,
+	SignedTwice:    `signed_twice_at IS NOT NULL`,
+}
+
+// List returns a page of everyone's filings.
+func (s *Service) List(ctx context.Context, filter Filter, p page.Request) (page.List[Overview], error) {
+	condition, ok := statusConditions[strings.ToLower(strings.TrimSpace(filter.Status))]
+	if !ok {
+		return page.List[Overview]{}, fault.InvalidField("status", "must be pending, signing, signed, refused, needs_attention, abandoned, held or signed_twice")
+	}
+	return page.Read(p, func(o Overview) string { return o.ID }, func(before string, limit int) ([]Overview, error) {
+		filings, err := s.search(ctx, condition, strings.TrimSpace(filter.Query), before, limit)
+		if err != nil {
+			return nil, err
+		}
+		return s.overviews(ctx, filings...)
+	})
+}
+
+// search returns up to limit filings, newest first, that meet an SQL condition
+// and match query.
+func (s *Service) search(ctx context.Context, condition, query, before string, limit int) ([]*filing, error) {
+	if query == "" {
+		return s.selectPage(ctx, before, limit, condition)
+	}
+	c, err := s.cfg.Citizens.Find(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if c.ID != "" {
+		return s.selectPage(ctx, before, limit, condition+` AND citizen_id IN ($3)`, c.IDs)
+	}
+	var found []string
+	for wanted, last := parseQuery(query), before; len(found) < limit; {
+		batch, err := s.selectSearchable(ctx, last, searchBatch, condition)
+		if err != nil {
+			return nil, err
+		}
+		names, err := s.names(ctx, batch)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range batch {
+			if last = f.ID; wanted.matches(f, names[f.CitizenID]) {
+				found = append(found, f.ID)
+			}
+		}
+		if len(batch) < searchBatch {
+			break
+		}
+	}
+	return s.selectPage(ctx, before, limit, `id IN ($3)`, found)
+}
+
+// searchQuery is what was typed, read both as an ID and as words.
+type searchQuery struct {
+	id    string
+	words []string
+}
+
+func parseQuery(text string) searchQuery {
+	return searchQuery{gateway.ID(text), slices.Compact(slices.Sorted(strings.FieldsSeq(fold(text))))}
+}
+
+func (q searchQuery) matches(f *filing, who citizen.Named) bool {
+	if q.id != "" && (q.id == f.ID || q.id == f.DocumentID) {
+		return true
+	}
+	parts := []string{f.Reference, f.OfficialNumber, f.CaseNumber, who.FullName}
+	if who.CountryID != nil {
+		parts = append(parts, *who.CountryID)
+	}
+	text := fold(strings.Join(parts, " "))
+	return len(q.words) > 0 && !slices.ContainsFunc(q.words, func(word string) bool { return !strings.Contains(text, word) })
+}
+
+// fold drops case, accents and punctuation, so that "30.123.456" is found in a
+// CUIL and "nunez" in "Núñez".
+func fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsSpace(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFD.String(s))
+}

@@ -1,0 +1,86 @@
+package filing
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// Signature is what became of a document's signature, whoever filed it.
+type Signature struct {
+	DocumentID     string  `db:"document_id" json:"id"`
+	Status         string  `db:"status" json:"status" doc:"signed, which is final, or failed."`
+	OfficialNumber *string `db:"official_number" json:"official_number"`
+	FailureReason  *string `db:"failure_reason" json:"failure_reason" doc:"GDI's code for its support. Never show it to a citizen."`
+	FilingID       *string `db:"filing_id" json:"filing_id" doc:"Null if it was not filed through this portal."`
+}
+
+// Outcome is GDI's word on a signature, from a callback or from asking.
+type Outcome struct {
+	DocumentID     string
+	Signed         bool
+	OfficialNumber string
+	FailureReason  string
+	CallbackSHA256 string
+}
+
+// Signature returns a document's outcome. Until there is one it is fault.ErrNotFound.
+func (s *Service) Signature(ctx context.Context, documentID string) (Signature, error) {
+	signature, err := s.selectSignature(ctx, gateway.ID(documentID))
+	return signature, fault.OrNotFound(err)
+}
+
+// Record keeps an outcome, moves its filing on if it has one, and reports
+// whether it was news. Nothing undoes a signature.
+func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news bool, err error) {
+	signature, err := lockSignature(ctx, tx, gateway.ID(o.DocumentID))
+	if err != nil {
+		return false, err
+	}
+	number := strings.TrimSpace(store.Text(o.OfficialNumber))
+	event := ledger.Event{Data: ledger.Data{DocumentID: signature.DocumentID, OfficialNumber: number, CallbackSHA256: o.CallbackSHA256}}
+	switch {
+	case o.Signed && signature.Status != Signed:
+		event.Type = ledger.DocumentSigned
+		signature.Status, signature.OfficialNumber, signature.FailureReason = Signed, store.Null(number), nil
+	case o.Signed && signature.OfficialNumber == nil && number != "":
+		event.Type = ledger.DocumentNumbered // GDI can announce a signature without its number
+		signature.OfficialNumber = &number
+	case !o.Signed && signature.Status == Queued:
+		event.Type = ledger.DocumentSignatureFailed
+		signature.Status, signature.FailureReason = Failed, new(cmp.Or(o.FailureReason, "unknown"))
+	default:
+		return false, nil
+	}
+	if err := saveSignature(ctx, tx, signature); err != nil {
+		return false, err
+	}
+	if signature.FilingID == nil {
+		s.cfg.Ledger.Append(ctx, tx, event)
+		return true, nil
+	}
+	return true, s.changeIn(ctx, tx, *signature.FilingID, func(f *filing) error {
+		event.Data.FilingID, event.Data.CitizenID = f.ID, f.CitizenID
+		s.cfg.Ledger.Append(ctx, tx, event)
+		s.apply(f, signature)
+		return nil
+	})
+}
+
+// apply brings the attempt that made a document up to date with its signature.
+func (s *Service) apply(f *filing, signature Signature) {
+	for _, a := range f.attempts {
+		switch {
+		case a.DocumentID != signature.DocumentID:
+		case signature.Status == Failed:
+			f.failed(a, *signature.FailureReason, s.cfg.Resubmits)
+		case signature.Status == Signed:
+			f.signed(a, *cmp.Or(signature.OfficialNumber, new("")))
+		}
+	}
+}

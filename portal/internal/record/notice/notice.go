@@ -1,0 +1,159 @@
+// Package notice keeps the documents that GDI notified to citizens: one notice
+// for each citizen, case and document, with when it became available, was first
+// opened and was acknowledged.
+package notice
+
+import (
+	"context"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// Service reads and records notices.
+type Service struct {
+	db       *store.DB
+	ledger   *ledger.Ledger
+	citizens *citizen.Service
+	listing  chan struct{} // a token for each List under way
+}
+
+// maxListing is how many Lists run at a time. A filter that few notices pass can
+// read the whole table, and must leave connections and cores for callbacks.
+const maxListing = 2
+
+// New returns the service.
+func New(db *store.DB, ledger *ledger.Ledger, citizens *citizen.Service) *Service {
+	return &Service{db: db, ledger: ledger, citizens: citizens, listing: make(chan struct{}, maxListing)}
+}
+
+// Notice is one document notified to one citizen.
+type Notice struct {
+	ID string `db:"id" json:"id"`
+	// CitizenID is the portal's own ID of the identity that GDI notified.
+	CitizenID      string           `db:"citizen_id" json:"-"`
+	Citizen        citizen.Identity `db:"-" json:"citizen"`
+	Case           Case             `db:"case" json:"case"`
+	Document       Document         `db:"document" json:"document"`
+	AvailableAt    time.Time        `db:"available_at" json:"available_at" doc:"When GDI's callback was first stored. It is not the legal date of notification."`
+	OpenedAt       *time.Time       `db:"opened_at" json:"opened_at" doc:"When the citizen was first given the PDF, or the API's link to it. It is not proof of reading."`
+	AcknowledgedAt *time.Time       `db:"acknowledged_at" json:"acknowledged_at"`
+	WithheldAt     *time.Time       `db:"withheld_at" json:"withheld_at" doc:"When the portal learnt that GDI no longer gives the document to the citizen; null once it does again."`
+	// Refusal is why it is withheld.
+	Refusal     gateway.Refusal `db:"refusal" json:"-"`
+	AlertStatus string          `db:"alert_status" json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
+}
+
+// Case is the case (expediente) that a notice belongs to.
+type Case struct {
+	ID        string `db:"id" json:"id"`
+	Number    string `db:"number" json:"number"`
+	Reference string `db:"reference" json:"reference"`
+}
+
+// Document is what was notified.
+type Document struct {
+	ID             string  `db:"id" json:"id"`
+	OfficialNumber *string `db:"official_number" json:"official_number"`
+	Name           string  `db:"name" json:"name"`
+}
+
+// Unread reports whether the citizen has neither opened nor acknowledged it,
+// and can still open it.
+func (n Notice) Unread() bool {
+	return n.OpenedAt == nil && n.AcknowledgedAt == nil && n.WithheldAt == nil
+}
+
+// Filter narrows the municipality's list. Zero fields let everything through.
+type Filter struct {
+	Since          time.Time
+	Opened         *bool
+	CaseNumber     string
+	OfficialNumber string
+}
+
+// Inbox returns a page of a citizen's notices, and how many of them all are unread.
+func (s *Service) Inbox(ctx context.Context, c citizen.Citizen, p page.Request) (list page.List[Notice], unread int, err error) {
+	return s.Search(ctx, c, Query{}, p)
+}
+
+// List returns a page of the whole municipality's notices.
+func (s *Service) List(ctx context.Context, f Filter, p page.Request) (page.List[Notice], error) {
+	select {
+	case s.listing <- struct{}{}:
+		defer func() { <-s.listing }()
+	case <-ctx.Done():
+		return page.List[Notice]{}, ctx.Err()
+	}
+	return s.page(ctx, p, matching(f))
+}
+
+func (s *Service) page(ctx context.Context, p page.Request, w where) (page.List[Notice], error) {
+	return page.Read(p, func(n Notice) string { return n.ID }, func(before string, limit int) ([]Notice, error) {
+		return s.find(ctx, w.and("id < ?", before), limit)
+	})
+}
+
+// Get returns a citizen's notice. Someone else's is fault.ErrNotFound.
+func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
+	return s.one(ctx, ownedBy(c).and("id = ?", gateway.ID(id)))
+}
+
+// OfDocument returns the notice, if there is one, that told a citizen of a document in a case.
+func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, caseID, documentID string) (Notice, error) {
+	return s.one(ctx, ownedBy(c).and("case_id = ?", gateway.ID(caseID)).and("document_id = ?", gateway.ID(documentID)))
+}
+
+func (s *Service) one(ctx context.Context, w where) (Notice, error) {
+	found, err := s.find(ctx, w, 1)
+	if err != nil {
+		return Notice{}, err
+	}
+	if len(found) == 0 {
+		return Notice{}, fault.ErrNotFound
+	}
+	return found[0], nil
+}
+
+// Acknowledge records that the citizen acknowledged receipt. Only the first time counts.
+func (s *Service) Acknowledge(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
+	n, err := s.Get(ctx, c, id)
+	if err != nil || n.AcknowledgedAt != nil {
+		return n, err
+	}
+	if err := s.stamp(ctx, n, "acknowledged_at", ledger.NoticeAcknowledged); err != nil {
+		return n, err
+	}
+	return s.Get(ctx, c, id)
+}
+
+// MarkOpened records that the citizen was given the PDF. Only the first time counts.
+func (s *Service) MarkOpened(ctx context.Context, n Notice) error {
+	if n.OpenedAt != nil {
+		return nil
+	}
+	return s.stamp(ctx, n, "opened_at", ledger.NoticeOpened)
+}
+
+func (s *Service) stamp(ctx context.Context, n Notice, column, eventType string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		first, err := setOnce(ctx, tx, n.ID, column)
+		if first {
+			s.ledger.Append(ctx, tx, ledger.Event{Type: eventType, Data: n.eventData()})
+		}
+		return err
+	})
+}
+
+func (n Notice) eventData() ledger.Data {
+	data := ledger.Data{NoticeID: n.ID, CitizenID: n.CitizenID, CaseID: n.Case.ID, DocumentID: n.Document.ID}
+	if n.Document.OfficialNumber != nil {
+		data.OfficialNumber = *n.Document.OfficialNumber
+	}
+	return data
+}

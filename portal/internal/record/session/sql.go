@@ -1,0 +1,102 @@
+package session
+
+import (
+	"context"
+	"crypto/rand"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// issue returns a new token. citizenID is empty for the operator's.
+func issue(ctx context.Context, tx *store.Tx, k kind, citizenID string) (token string, err error) {
+	token = rand.Text()
+	return token, insertToken(ctx, tx, k, token, citizenID)
+}
+
+func insertToken(ctx context.Context, tx *store.Tx, k kind, token, citizenID string) error {
+	_, err := tx.Exec(ctx, `INSERT INTO tokens (hash, citizen_id, expires_at) VALUES ($1, $2, $3)`, k.hash(token), citizenID, tx.Now().Add(k.life))
+	return err
+}
+
+// find returns store.ErrNotFound unless the token is live.
+func (s *Service) find(ctx context.Context, k kind, token string) (citizenID string, err error) {
+	if token == "" {
+		return "", store.ErrNotFound
+	}
+	err = s.db.Get(ctx, &citizenID, `SELECT citizen_id FROM tokens WHERE hash = $1 AND expires_at > $2`, k.hash(token), s.db.Now())
+	return citizenID, err
+}
+
+func (s *Service) revoke(ctx context.Context, hashes ...string) error {
+	_, err := s.db.Exec(ctx, `DELETE FROM tokens WHERE hash IN ($1)`, hashes)
+	return err
+}
+
+type storedLink struct {
+	CitizenID string     `db:"citizen_id"`
+	Next      string     `db:"next"`
+	ExpiresAt time.Time  `db:"expires_at"`
+	SpentAt   *time.Time `db:"spent_at"`
+}
+
+func (l storedLink) works(now time.Time) bool { return l.SpentAt == nil && l.ExpiresAt.After(now) }
+
+func (s *Service) insertLink(ctx context.Context, token string, l storedLink) error {
+	_, err := s.db.Exec(ctx, `INSERT INTO sign_in_links (hash, citizen_id, next, expires_at) VALUES ($1, $2, $3, $4)`,
+		s.link.hash(token), l.CitizenID, l.Next, l.ExpiresAt)
+	return err
+}
+
+func (s *Service) findLink(ctx context.Context, token string) (l storedLink, err error) {
+	err = s.db.Get(ctx, &l, `SELECT citizen_id, next, expires_at, spent_at FROM sign_in_links WHERE hash = $1`, s.link.hash(token))
+	return l, err
+}
+
+// spendLink returns store.ErrNotFound if the link is spent already.
+func (s *Service) spendLink(ctx context.Context, tx *store.Tx, token string) error {
+	spent, err := tx.Exec(ctx, `UPDATE sign_in_links SET spent_at = $1 WHERE hash = $2 AND spent_at IS NULL`, tx.Now(), s.link.hash(token))
+	if err == nil && spent == 0 {
+		return store.ErrNotFound
+	}
+	return err
+}
+
+func (s *Service) spendLinksOf(ctx context.Context, citizenIDs []string) error {
+	_, err := s.db.Exec(ctx, `UPDATE sign_in_links SET spent_at = $1 WHERE citizen_id IN ($2) AND spent_at IS NULL`, s.db.Now(), citizenIDs)
+	return err
+}
+
+func countFailures(ctx context.Context, q store.Querier, source string, now time.Time) (n int, err error) {
+	err = q.Get(ctx, &n, `SELECT coalesce(max(failures), 0) FROM sign_in_failures WHERE source = $1 AND expires_at > $2`, source, now)
+	return n, err
+}
+
+func addFailure(ctx context.Context, tx *store.Tx, source string) error {
+	_, err := tx.Exec(ctx, `
+		INSERT INTO sign_in_failures AS f (source, failures, expires_at) VALUES ($1, 1, $2)
+		ON CONFLICT (source) DO UPDATE SET
+			failures   = CASE WHEN f.expires_at > $3 THEN f.failures + 1 ELSE 1 END,
+			expires_at = CASE WHEN f.expires_at > $3 THEN f.expires_at ELSE excluded.expires_at END`,
+		source, tx.Now().Add(failureWindow), tx.Now())
+	return err
+}
+
+// sweep erases a batch of what has expired.
+func (s *Service) sweep(ctx context.Context) (more bool, err error) {
+	const batch = 1000
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		if _, err := tx.Exec(ctx, `DELETE FROM sign_in_failures WHERE expires_at <= $1`, tx.Now()); err != nil {
+			return err
+		}
+		for table, until := range map[string]time.Time{"tokens": tx.Now(), "sign_in_links": tx.Now().Add(-linkMemory)} {
+			erased, err := tx.Exec(ctx, `DELETE FROM `+table+` WHERE hash IN (SELECT hash FROM `+table+` WHERE expires_at <= $1 LIMIT $2)`, until, batch)
+			if err != nil {
+				return err
+			}
+			more = more || erased == batch
+		}
+		return nil
+	})
+	return more, err
+}
