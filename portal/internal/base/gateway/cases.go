@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 )
 
 // caseAge is short because a share can be revoked without a callback.
@@ -41,7 +42,7 @@ func (g *Gateway) caseWithLinks(ctx context.Context, who Caller, caseID string) 
 		g.cases.Forget(who.Citizen)
 		g.oneCase.Forget(who.Citizen + " " + caseID)
 	}
-	answer.Revise = byCase(ID(caseID), found, err)
+	answer.Revise = byCase(gdiid.Clean(caseID), found, err)
 	g.tell(ctx, answer, err)
 	return found, err
 }

@@ -15,8 +15,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -68,15 +66,6 @@ type Caller struct {
 	Lane Lane
 	// Citizen is the X-Citizen-ID, on the routes that take one.
 	Citizen string
-}
-
-// ID returns one of GDI's IDs in the one spelling that the portal stores.
-func ID(id string) string {
-	id = strings.TrimSpace(store.Text(id))
-	if parsed, err := uuid.Parse(id); err == nil {
-		return parsed.String()
-	}
-	return id
 }
 
 // call makes one request in a slot of its own. announce, if not nil, runs

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 )
 
 // Refusal is what GDI refused a citizen, which decides what can undo it. The
@@ -95,7 +96,7 @@ func (g *Gateway) tell(ctx context.Context, a Answer, err error) {
 func byList(cases []gdiclient.Case) func(string, string, Refusal) Refusal {
 	shared := make(map[string]bool, len(cases))
 	for _, c := range cases {
-		shared[ID(c.CaseID)] = true
+		shared[gdiid.Clean(c.CaseID)] = true
 	}
 	return func(caseID, _ string, was Refusal) Refusal {
 		if caseID != "" && !shared[caseID] {
@@ -139,7 +140,7 @@ func preparing(c gdiclient.Case) bool {
 }
 
 func activeDocument(c gdiclient.Case, documentID string) *gdiclient.CaseDocument {
-	i := slices.IndexFunc(c.Documents, func(d gdiclient.CaseDocument) bool { return d.IsActive && ID(d.DocumentID) == documentID })
+	i := slices.IndexFunc(c.Documents, func(d gdiclient.CaseDocument) bool { return d.IsActive && gdiid.Clean(d.DocumentID) == documentID })
 	if i < 0 {
 		return nil
 	}

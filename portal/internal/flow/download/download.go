@@ -13,6 +13,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
@@ -119,7 +120,7 @@ func (s *Service) resolve(ctx context.Context, t Target) (ref pdf.Ref, n *notice
 	if err != nil {
 		return ref, nil, err
 	}
-	ref = pdf.Ref{CaseID: gateway.ID(t.CaseID), DocumentID: gateway.ID(t.DocumentID)}
+	ref = pdf.Ref{CaseID: gdiid.Clean(t.CaseID), DocumentID: gdiid.Clean(t.DocumentID)}
 	var found notice.Notice
 	switch {
 	case t.NoticeID != "":

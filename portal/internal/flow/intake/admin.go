@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -42,7 +42,7 @@ type Detail struct {
 
 // Get returns a callback with its body.
 func (s *Service) Get(ctx context.Context, id string) (d Detail, err error) {
-	err = s.db.Get(ctx, &d, `SELECT id, source, event, status, error, received_at, body FROM callbacks WHERE id = $1`, gateway.ID(id))
+	err = s.db.Get(ctx, &d, `SELECT id, source, event, status, error, received_at, body FROM callbacks WHERE id = $1`, gdiid.Clean(id))
 	d.BodySHA256, d.Body = hexSHA256([]byte(d.Body)), strings.ToValidUTF8(d.Body, "\uFFFD")
 	return d, fault.OrNotFound(err)
 }
@@ -54,7 +54,7 @@ var ErrNotInvalid = fault.Conflict("only an invalid callback can be dismissed")
 // stored, and can still be replayed. Dismissing it again changes nothing.
 func (s *Service) Dismiss(ctx context.Context, id string) (c Callback, err error) {
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		c, err = dismiss(ctx, tx, gateway.ID(id))
+		c, err = dismiss(ctx, tx, gdiid.Clean(id))
 		return err
 	})
 	if err == nil && c.Status != Dismissed {
@@ -68,7 +68,7 @@ func (s *Service) Dismiss(ctx context.Context, id string) (c Callback, err error
 func (s *Service) Replay(ctx context.Context, id string) (c Callback, err error) {
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
 		tx.AfterCommit(s.applier.Nudge)
-		c, err = requeue(ctx, tx, gateway.ID(id))
+		c, err = requeue(ctx, tx, gdiid.Clean(id))
 		return err
 	})
 	return c, fault.OrNotFound(err)

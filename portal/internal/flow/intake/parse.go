@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
@@ -106,7 +106,7 @@ func (c *stored) giveUp(rejection error) {
 
 // fits reports whether an ID and its number can be stored and indexed.
 func fits(id, number string) bool {
-	return len(id) <= maxID && gateway.ID(id) != "" && len(number) <= maxNumber
+	return len(id) <= maxID && gdiid.Clean(id) != "" && len(number) <= maxNumber
 }
 
 // documents returns those that the callback notifies, if it is a notice.

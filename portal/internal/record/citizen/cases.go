@@ -8,6 +8,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -27,7 +28,7 @@ func (s *Service) Cases(ctx context.Context, c Citizen) ([]gdiclient.Case, error
 // Case returns one of a citizen's cases, with its documents.
 func (s *Service) Case(ctx context.Context, c Citizen, caseID string) (gdiclient.Case, error) {
 	return ask(ctx, s, c, func(ctx context.Context, who gateway.Caller) (gdiclient.Case, error) {
-		return s.gdi.Case(ctx, who, gateway.ID(caseID))
+		return s.gdi.Case(ctx, who, gdiid.Clean(caseID))
 	})
 }
 

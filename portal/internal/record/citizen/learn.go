@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -32,7 +32,7 @@ func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []s
 	seen = slices.Clone(seen)
 	for i := range seen {
 		one := &seen[i]
-		one.GDIID, one.CountryID, one.FullName = gateway.ID(one.GDIID), strings.TrimSpace(store.Text(one.CountryID)), store.Text(one.FullName)
+		one.GDIID, one.CountryID, one.FullName = gdiid.Clean(one.GDIID), strings.TrimSpace(store.Text(one.CountryID)), store.Text(one.FullName)
 	}
 	d, err := loadDirectory(ctx, tx, seen)
 	if err != nil {

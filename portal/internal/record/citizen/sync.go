@@ -8,6 +8,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -132,5 +133,5 @@ func (s *Service) Respell(ctx context.Context, id string) (gdiID string, err err
 	} else if err != nil {
 		return "", err
 	}
-	return gateway.ID(found.ID), s.db.Write(ctx, func(tx *store.Tx) error { return s.learnOne(ctx, tx, found) })
+	return gdiid.Clean(found.ID), s.db.Write(ctx, func(tx *store.Tx) error { return s.learnOne(ctx, tx, found) })
 }

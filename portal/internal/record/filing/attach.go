@@ -6,6 +6,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 )
 
@@ -85,7 +86,7 @@ func (s *Service) checkCase(ctx context.Context, seen *filing) error {
 }
 
 func (f *filing) isIn(c gdiclient.Case) bool {
-	return slices.ContainsFunc(c.Documents, func(d gdiclient.CaseDocument) bool { return gateway.ID(d.DocumentID) == f.DocumentID })
+	return slices.ContainsFunc(c.Documents, func(d gdiclient.CaseDocument) bool { return gdiid.Clean(d.DocumentID) == f.DocumentID })
 }
 
 func (s *Service) propose(ctx context.Context, seen *filing) error {

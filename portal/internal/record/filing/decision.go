@@ -8,7 +8,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -79,7 +79,7 @@ func (f *filing) allow(action string) error {
 }
 
 func (d *Decision) clean() error {
-	d.Action, d.Reason, d.CaseID = strings.ToLower(strings.TrimSpace(d.Action)), strings.TrimSpace(store.Text(d.Reason)), gateway.ID(d.CaseID)
+	d.Action, d.Reason, d.CaseID = strings.ToLower(strings.TrimSpace(d.Action)), strings.TrimSpace(store.Text(d.Reason)), gdiid.Clean(d.CaseID)
 	var bad []fault.Field
 	if !slices.Contains([]string{Resubmit, AdoptCase, OpenCase, Propose, Abandon, Dismiss}, d.Action) {
 		bad = append(bad, fault.Field{Name: "action", Message: "must be resubmit, adopt_case, open_case, propose, abandon or dismiss"})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 )
 
 // catalogTimeout is how long a filing waits for the catalogue before it is
@@ -54,7 +55,7 @@ func (r *Request) against(ctx context.Context, catalog gateway.Catalog) (bad fau
 	}
 	if r.NewCase != nil {
 		templates, err := catalog.CaseTemplates(ctx)
-		if err == nil && !slices.ContainsFunc(templates, func(t gdiclient.CaseTemplate) bool { return gateway.ID(t.ID) == r.NewCase.CaseTemplateID }) {
+		if err == nil && !slices.ContainsFunc(templates, func(t gdiclient.CaseTemplate) bool { return gdiid.Clean(t.ID) == r.NewCase.CaseTemplateID }) {
 			bad.add("new_case.case_template_id", FieldNotInCatalog)
 		}
 	}

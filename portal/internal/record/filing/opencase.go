@@ -11,6 +11,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -42,10 +43,10 @@ func (s *Service) lookalikes(ctx context.Context, f *filing, cases []gdiclient.C
 	if err != nil {
 		return nil, err
 	}
-	template := slices.IndexFunc(templates, func(t gdiclient.CaseTemplate) bool { return gateway.ID(t.ID) == f.CaseTemplateID })
+	template := slices.IndexFunc(templates, func(t gdiclient.CaseTemplate) bool { return gdiid.Clean(t.ID) == f.CaseTemplateID })
 	claimed, err := s.openedCases(ctx, f)
 	for i := range cases {
-		cases[i].CaseID = gateway.ID(cases[i].CaseID)
+		cases[i].CaseID = gdiid.Clean(cases[i].CaseID)
 	}
 	return slices.DeleteFunc(cases, func(c gdiclient.Case) bool {
 		otherTemplate := template >= 0 && c.TemplateAcronym != "" && c.TemplateAcronym != templates[template].Acronym
@@ -158,6 +159,6 @@ func (s *Service) findOpenedCase(ctx context.Context, seen *filing) error {
 
 // adopt makes a case the filing's. It is known not to hold the document.
 func (f *filing) adopt(id, number string) {
-	f.CaseStatus, f.CaseID, f.CaseNumber, f.CaseSentAt, f.CaseChecked = CaseWaiting, gateway.ID(id), number, nil, true
+	f.CaseStatus, f.CaseID, f.CaseNumber, f.CaseSentAt, f.CaseChecked = CaseWaiting, gdiid.Clean(id), number, nil, true
 	f.proceed()
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -15,7 +15,7 @@ import (
 
 // Get returns a citizen's filing. Someone else's is fault.ErrNotFound.
 func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Filing, error) {
-	f, err := s.load(ctx, gateway.ID(id))
+	f, err := s.load(ctx, gdiid.Clean(id))
 	if err != nil {
 		return Filing{}, fault.OrNotFound(err)
 	}
@@ -28,7 +28,7 @@ func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Filing
 // OfDocument returns the citizen's filing that was signed as the given
 // document, or fault.ErrNotFound.
 func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID string) (Filing, error) {
-	signature, err := s.selectSignature(ctx, gateway.ID(documentID))
+	signature, err := s.selectSignature(ctx, gdiid.Clean(documentID))
 	if errors.Is(err, store.ErrNotFound) || err == nil && (signature.FilingID == nil || signature.Status != Signed) {
 		return Filing{}, fault.ErrNotFound
 	} else if err != nil {
@@ -83,7 +83,7 @@ type Detail struct {
 
 // Detail returns anyone's filing.
 func (s *Service) Detail(ctx context.Context, id string) (Detail, error) {
-	f, err := s.load(ctx, gateway.ID(id))
+	f, err := s.load(ctx, gdiid.Clean(id))
 	if err != nil {
 		return Detail{}, fault.OrNotFound(err)
 	}

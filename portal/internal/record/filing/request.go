@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 )
 
 // MaxRequest is the size of the largest request that GDI takes, in bytes.
@@ -71,12 +71,12 @@ func (r *Request) tidy() {
 	if r.DocumentTypeAcronym == strings.ToLower(r.DocumentTypeAcronym) {
 		r.DocumentTypeAcronym = strings.ToUpper(r.DocumentTypeAcronym)
 	}
-	r.Reference, r.PDFBase64, r.CaseID = strings.TrimSpace(r.Reference), tidyBase64(r.PDFBase64), gateway.ID(r.CaseID)
+	r.Reference, r.PDFBase64, r.CaseID = strings.TrimSpace(r.Reference), tidyBase64(r.PDFBase64), gdiid.Clean(r.CaseID)
 	for i, file := range r.EmbeddedFiles {
 		r.EmbeddedFiles[i] = File{strings.TrimSpace(file.FileName), tidyBase64(file.ContentBase64)}
 	}
 	if r.NewCase != nil {
-		r.NewCase = &NewCase{gateway.ID(r.NewCase.CaseTemplateID), strings.TrimSpace(r.NewCase.Reference)}
+		r.NewCase = &NewCase{gdiid.Clean(r.NewCase.CaseTemplateID), strings.TrimSpace(r.NewCase.Reference)}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -20,7 +21,7 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 	if err := d.clean(); err != nil {
 		return Detail{}, err
 	}
-	seen, err := s.load(ctx, gateway.ID(id))
+	seen, err := s.load(ctx, gdiid.Clean(id))
 	if err != nil {
 		return Detail{}, fault.OrNotFound(err)
 	}
@@ -87,7 +88,7 @@ func (s *Service) consult(ctx context.Context, f *filing, d Decision) (adopted g
 			return adopted, s.cfg.Gateway.Public(err)
 		}
 		i := slices.IndexFunc(cases, func(c gdiclient.Case) bool {
-			return gateway.ID(c.CaseID) == d.CaseID || strings.EqualFold(c.CaseNumber, d.CaseID)
+			return gdiid.Clean(c.CaseID) == d.CaseID || strings.EqualFold(c.CaseNumber, d.CaseID)
 		})
 		if i < 0 {
 			return adopted, fault.InvalidField("case_id", "is not one of the cases that GDI shares with this citizen")

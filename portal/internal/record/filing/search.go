@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
@@ -98,7 +98,7 @@ type searchQuery struct {
 }
 
 func parseQuery(text string) searchQuery {
-	return searchQuery{gateway.ID(text), slices.Compact(slices.Sorted(strings.FieldsSeq(fold(text))))}
+	return searchQuery{gdiid.Clean(text), slices.Compact(slices.Sorted(strings.FieldsSeq(fold(text))))}
 }
 
 func (q searchQuery) matches(f *filing, who citizen.Named) bool {

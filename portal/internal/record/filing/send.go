@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -139,7 +139,7 @@ func (f *filing) notAccepted(b setback) {
 func (s *Service) accepted(ctx context.Context, id string, number int, reply gdiclient.Accepted) error {
 	ctx, cancel := detached(ctx)
 	defer cancel()
-	documentID := gateway.ID(reply.DocumentID)
+	documentID := gdiid.Clean(reply.DocumentID)
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		signature, err := lockSignature(ctx, tx, documentID)
 		if err != nil {

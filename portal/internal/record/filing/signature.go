@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -31,14 +31,14 @@ type Outcome struct {
 
 // Signature returns a document's outcome. Until there is one it is fault.ErrNotFound.
 func (s *Service) Signature(ctx context.Context, documentID string) (Signature, error) {
-	signature, err := s.selectSignature(ctx, gateway.ID(documentID))
+	signature, err := s.selectSignature(ctx, gdiid.Clean(documentID))
 	return signature, fault.OrNotFound(err)
 }
 
 // Record keeps an outcome, moves its filing on if it has one, and reports
 // whether it was news. Nothing undoes a signature.
 func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news bool, err error) {
-	signature, err := lockSignature(ctx, tx, gateway.ID(o.DocumentID))
+	signature, err := lockSignature(ctx, tx, gdiid.Clean(o.DocumentID))
 	if err != nil {
 		return false, err
 	}

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/gditext"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -46,11 +46,11 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, callbacks []Callback)
 		rows    []store.Row
 	)
 	for i, c := range callbacks {
-		inCase := Case{ID: gateway.ID(c.Case.ID), Number: strings.TrimSpace(c.Case.Number), Reference: gditext.Unescape(c.Case.Reference)}
+		inCase := Case{ID: gdiid.Clean(c.Case.ID), Number: strings.TrimSpace(c.Case.Number), Reference: gditext.Unescape(c.Case.Reference)}
 		for _, d := range c.Documents {
 			n := Notice{
 				ID: store.NewID(c.ReceivedAt), CitizenID: citizenIDs[i], Case: inCase, AvailableAt: c.ReceivedAt,
-				Document: Document{ID: gateway.ID(d.ID), OfficialNumber: store.Null(strings.TrimSpace(store.Text(d.OfficialNumber))), Name: gditext.Unescape(d.Name)},
+				Document: Document{ID: gdiid.Clean(d.ID), OfficialNumber: store.Null(strings.TrimSpace(store.Text(d.OfficialNumber))), Name: gditext.Unescape(d.Name)},
 			}
 			notices, from, rows = append(notices, n), append(from, i), append(rows, n.row(c.ID))
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -101,12 +102,12 @@ func (s *Service) page(ctx context.Context, p page.Request, w where) (page.List[
 
 // Get returns a citizen's notice. Someone else's is fault.ErrNotFound.
 func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
-	return s.one(ctx, ownedBy(c).and("id = ?", gateway.ID(id)))
+	return s.one(ctx, ownedBy(c).and("id = ?", gdiid.Clean(id)))
 }
 
 // OfDocument returns the notice, if there is one, that told a citizen of a document in a case.
 func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, caseID, documentID string) (Notice, error) {
-	return s.one(ctx, ownedBy(c).and("case_id = ?", gateway.ID(caseID)).and("document_id = ?", gateway.ID(documentID)))
+	return s.one(ctx, ownedBy(c).and("case_id = ?", gdiid.Clean(caseID)).and("document_id = ?", gdiid.Clean(documentID)))
 }
 
 func (s *Service) one(ctx context.Context, w where) (Notice, error) {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
@@ -30,7 +30,7 @@ func (s *Service) Search(ctx context.Context, c citizen.Citizen, q Query, p page
 	if q.Unread {
 		w = w.also(isUnread)
 	}
-	if id := gateway.ID(q.CaseID); id != "" {
+	if id := gdiid.Clean(q.CaseID); id != "" {
 		w = w.and("case_id = ?", id)
 	}
 	if words := searchWords(q.Text); len(words) > 0 {
