@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"runtime/debug"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/metrics"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
@@ -26,11 +26,11 @@ func (p *Portal) wireOperations(router *chi.Mux, services *api.Services) {
 	p.jobs.Loop("retention", every, p.prune)
 	p.jobs.Loop("sweep", every, func(ctx context.Context) (bool, error) { return false, p.sweep(ctx, services.Spool) })
 	if p.cfg.AdminToken == "" {
-		router.Use(p.logPanics)
+		router.Use(front.LogPanics(p.log))
 		return
 	}
 	m := metrics.New(p.status, p.log)
-	router.Use(m.Measure, p.logPanics)
+	router.Use(m.Measure, front.LogPanics(p.log))
 	router.Method(http.MethodGet, "/metrics", services.RequireToken(p.cfg.AdminToken, m))
 }
 
@@ -53,23 +53,4 @@ func (p *Portal) sweep(ctx context.Context, uploads *spool.Spool) error {
 	// However short retention is, a file gets an hour: writing one and committing its row takes minutes at most.
 	before := p.db.Now().Add(-max(p.cfg.Retention, time.Hour))
 	return errors.Join(p.filings.Sweep(ctx, before), p.blobs.RemoveUnfinished(ctx, before), uploads.Sweep(before))
-}
-
-// logPanics logs a handler's panic by its route's pattern, since a path can
-// hold a CUIL, and drops the connection, since half an answer may have gone out.
-func (p *Portal) logPanics(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		defer func() {
-			cause := recover()
-			if cause == nil {
-				return
-			}
-			if err, ok := cause.(error); !ok || !errors.Is(err, http.ErrAbortHandler) {
-				p.log.ErrorContext(r.Context(), "a request panicked",
-					"route", chi.RouteContext(r.Context()).RoutePattern(), "panic", cause, "stack", string(debug.Stack()))
-			}
-			panic(http.ErrAbortHandler)
-		}()
-		next.ServeHTTP(w, r)
-	})
 }

@@ -93,6 +93,14 @@ func (p *Portal) Handler() http.Handler { return p.handler }
 // stopped. Without it callbacks are kept but not applied, and nothing is filed.
 func (p *Portal) Run(ctx context.Context) error { return p.jobs.Run(ctx) }
 
+// Settle returns when no background work is due by [Config.Now]. It is for tests
+// that move that clock, which the job queue by itself notices only every few
+// seconds. Run must be running.
+func (p *Portal) Settle(ctx context.Context) error {
+	_, err := p.jobs.Settle(ctx)
+	return err
+}
+
 // Close releases the database. Call it after Run and all requests have ended.
 func (p *Portal) Close() (err error) {
 	for _, closer := range slices.Backward(p.closers) {

@@ -6,20 +6,18 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/console"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/pages"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 )
-
-const gdiCallbackRoute = "/webhooks/gdi"
 
 // routes returns the handler of everything. signedPath is that of the callback
 // URL in GDI's BackOffice.
@@ -32,7 +30,7 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 	}
 	router := chi.NewRouter()
 	p.wireOperations(router, services)
-	router.Post(gdiCallbackRoute, services.Callbacks(intake.GDI))
+	router.Post(front.GDICallbackRoute, services.Callbacks(intake.GDI))
 	if p.cfg.NotificadoWebhookSecret != "" {
 		router.Post("/webhooks/notificado", services.Callbacks(intake.Notificado))
 	}
@@ -47,7 +45,7 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("GDI_CALLBACK_URL: %w", err)
 	}
-	return &front{router: router, base: p.public.Path, callbackPath: callbackPath}, nil
+	return &front.Handler{Router: router, Base: p.public.Path, CallbackPath: callbackPath}, nil
 }
 
 // pages adds the citizens' pages and, if there is an admin token, the console.
@@ -98,49 +96,4 @@ func (p *Portal) ready(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	_, _ = io.WriteString(w, "ok\n")
-}
-
-// front finds the route that a request means, wherever the portal is mounted
-// and whatever a proxy did to the path.
-type front struct {
-	router       *chi.Mux
-	base         string // the path of PORTAL_URL
-	callbackPath string
-}
-
-func (f *front) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	if path := f.routePath(r.Method, r.URL); path != r.URL.EscapedPath() {
-		u, err := url.ParseRequestURI(path)
-		if err != nil {
-			http.NotFound(w, r)
-			return
-		}
-		u.RawQuery = r.URL.RawQuery
-		r = r.WithContext(r.Context())
-		r.URL = u
-	}
-	f.router.ServeHTTP(w, r)
-}
-
-// routePath returns the escaped path without the base and without a final slash.
-func (f *front) routePath(method string, u *url.URL) string {
-	tidy := func(path string) string { return "/" + strings.Trim(path, "/") }
-	if method == http.MethodPost {
-		if path, want := tidy(u.Path), tidy(f.callbackPath); path == want || tidy(f.base+path) == want {
-			return gdiCallbackRoute
-		}
-	}
-	path := u.EscapedPath()
-	rest, under := strings.CutPrefix(path, (&url.URL{Path: f.base}).EscapedPath())
-	if f.base == "" || !under || rest != "" && rest[0] != '/' {
-		return tidy(path)
-	}
-	// The base may be spelt like a route, as /tramites is, and a proxy may have
-	// stripped it already. Then the reading that names a route is the one meant.
-	known := func(path string) bool { return f.router.Match(chi.NewRouteContext(), method, tidy(path)) }
-	if known(path) && (rest == "" || !known(rest)) {
-		return tidy(path)
-	}
-	return tidy(rest)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
@@ -32,7 +33,7 @@ func (c Config) resolved() (Config, error) {
 		return c, err
 	}
 	c.URL = cmp.Or(c.URL, localURL(c.Addr))
-	c.GDICallbackURL = cmp.Or(c.GDICallbackURL, c.URL+gdiCallbackRoute)
+	c.GDICallbackURL = cmp.Or(c.GDICallbackURL, c.URL+front.GDICallbackRoute)
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	return c, nil
 }
