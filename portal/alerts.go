@@ -10,7 +10,7 @@ import (
 func (p *Portal) wireAlerts() error {
 	return alert.Declare(p.db, p.jobs, p.log, alert.Config{
 		SMTPURL: p.cfg.SMTPURL, From: p.cfg.SMTPFrom, Operator: p.cfg.OperatorEmail, PortalURL: p.cfg.URL, Name: p.name,
-		Ledger: p.ledger, Notices: p.notices, Citizens: p.citizens,
+		Ledger: p.services.Ledger, Notices: p.services.Notices, Citizens: p.services.Citizens,
 	})
 }
 
@@ -19,7 +19,7 @@ func (p *Portal) name(ctx context.Context) string {
 	if p.cfg.Name != "" {
 		return p.cfg.Name
 	}
-	name, err := p.notices.Municipality(ctx)
+	name, err := p.services.Notices.Municipality(ctx)
 	if err != nil && ctx.Err() == nil {
 		p.log.WarnContext(ctx, "could not read the municipality's name", "error", err)
 	}

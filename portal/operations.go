@@ -20,18 +20,14 @@ const maxSpooled = 3 << 30
 
 // wireOperations adds the spool, retention, the metrics and the middleware of every route.
 // router must have no route yet.
-func (p *Portal) wireOperations(router *chi.Mux, services *api.Services) {
-	services.Spool = spool.New(spool.Config{Dir: p.cfg.DataDir, MaxBody: filing.MaxRequest, MaxDisk: maxSpooled})
+func (p *Portal) wireOperations(router *chi.Mux, server *api.Server) {
+	server.Spool = spool.New(spool.Config{Dir: p.cfg.DataDir, MaxBody: filing.MaxRequest, MaxDisk: maxSpooled})
 	every := min(max(p.cfg.Retention, time.Second), 10*time.Minute)
 	p.jobs.Loop("retention", every, p.prune)
-	p.jobs.Loop("sweep", every, func(ctx context.Context) (bool, error) { return false, p.sweep(ctx, services.Spool) })
-	if p.cfg.AdminToken == "" {
-		router.Use(front.LogPanics(p.log))
-		return
-	}
-	m := metrics.New(p.status, p.log)
+	p.jobs.Loop("sweep", every, func(ctx context.Context) (bool, error) { return false, p.sweep(ctx, server.Spool) })
+	m := metrics.New(p.services.Status, p.log)
 	router.Use(m.Measure, front.LogPanics(p.log))
-	router.Method(http.MethodGet, "/metrics", services.RequireToken(p.cfg.AdminToken, m))
+	router.Method(http.MethodGet, "/metrics", server.Metrics(m))
 }
 
 // prune erases one batch of each kind of thing that has outlived PORTAL_RETENTION.
@@ -40,7 +36,7 @@ func (p *Portal) prune(ctx context.Context) (more bool, err error) {
 	if before.Unix() <= 0 {
 		return false, nil // nothing is that old, and IDs cannot express such a time
 	}
-	for _, prune := range []func(context.Context, time.Time) (bool, error){p.intake.Prune, p.filings.Prune, p.relay.Prune} {
+	for _, prune := range []func(context.Context, time.Time) (bool, error){p.services.Intake.Prune, p.services.Filings.Prune, p.services.Relay.Prune} {
 		again, failure := prune(ctx, before)
 		more, err = more || again, errors.Join(err, failure)
 	}
@@ -52,5 +48,5 @@ func (p *Portal) prune(ctx context.Context) (more bool, err error) {
 func (p *Portal) sweep(ctx context.Context, uploads *spool.Spool) error {
 	// However short retention is, a file gets an hour: writing one and committing its row takes minutes at most.
 	before := p.db.Now().Add(-max(p.cfg.Retention, time.Hour))
-	return errors.Join(p.filings.Sweep(ctx, before), p.blobs.RemoveUnfinished(ctx, before), uploads.Sweep(before))
+	return errors.Join(p.services.Filings.Sweep(ctx, before), p.blobs.RemoveUnfinished(ctx, before), uploads.Sweep(before))
 }

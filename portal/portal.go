@@ -18,24 +18,10 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/migrations"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
-	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/store"
-	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
 // Portal is one replica.
@@ -50,20 +36,8 @@ type Portal struct {
 	handler http.Handler
 	closers []func() error
 
-	ledger    *ledger.Ledger
-	gateway   *gateway.Gateway
-	citizens  *citizen.Service
-	pdfs      *pdf.Service
-	notices   *notice.Service
-	filings   *filing.Service
-	mailings  *mailing.Service
-	downloads *download.Service
-	receipts  *evidence.Service
-	sessions  *session.Service
-	forms     *once.Forms
-	intake    *intake.Service
-	relay     *relay.Service
-	status    *status.Reader
+	services face.Services
+	pdfs     *pdf.Service
 }
 
 // Open checks cfg, opens and migrates the database, and readies the portal. It
@@ -78,7 +52,7 @@ func Open(ctx context.Context, cfg Config) (*Portal, error) {
 		err = p.wire()
 	}
 	if err == nil {
-		err = p.filings.FingerprintOldSends(ctx)
+		err = p.services.Filings.FingerprintOldSends(ctx)
 	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
@@ -141,56 +115,3 @@ func (p *Portal) openStorage(ctx context.Context) (err error) {
 
 // blobDir holds PDFs and large filings, inside the data directory.
 const blobDir = "blobs"
-
-// wire builds each package on those below it.
-func (p *Portal) wire() (err error) {
-	cfg, db, log := p.cfg, p.db, p.log
-	signedPath, err := webhook.CallbackPath(cfg.GDICallbackURL)
-	if err != nil {
-		return fmt.Errorf("GDI_CALLBACK_URL: %w", err)
-	}
-	if p.public, err = url.Parse(cfg.URL); err != nil {
-		return fmt.Errorf("PORTAL_URL: %w", err)
-	}
-	if p.zone, err = time.LoadLocation(cfg.Timezone); err != nil {
-		return fmt.Errorf("PORTAL_TIMEZONE: %w", err)
-	}
-	if p.gateway, err = gateway.New(db, log, cfg.GDIURL, cfg.GDIAPIKey, cfg.GDIRateLimit); err != nil {
-		return err
-	}
-	p.jobs = jobs.New(db, log)
-	p.gateway.Watch(p.jobs)
-	p.ledger = ledger.New(db, cfg.URL+api.Prefix)
-	p.citizens = citizen.New(db, p.gateway, p.jobs)
-	p.notices = notice.New(db, p.ledger, p.citizens)
-	p.mailings = mailing.New(db, p.ledger, log)
-	p.filings = filing.New(db, p.jobs, log, filing.Config{
-		Resubmits: cfg.Resubmits,
-		Ledger:    p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs,
-	})
-	p.intake = intake.New(db, p.jobs, log, intake.Config{
-		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,
-		SpoolDir: cfg.DataDir, Ledger: p.ledger, Gateway: p.gateway, Notices: p.notices, Filings: p.filings, Mailings: p.mailings,
-	})
-	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: p.ledger, Gateway: p.gateway, Citizens: p.citizens, Blobs: p.blobs})
-	p.downloads = download.New(db, log, download.Config{
-		PortalURL: cfg.URL, Secret: cfg.APIToken,
-		Citizens: p.citizens, Notices: p.notices, Filings: p.filings, PDFs: p.pdfs,
-	})
-	p.jobs.Loop("ask about withheld notices", time.Minute, p.downloads.Recheck)
-	p.receipts = evidence.New(evidence.Config{
-		DB: db, Name: p.name, Zone: p.zone,
-		Ledger: p.ledger, Notices: p.notices, PDFs: p.pdfs, Citizens: p.citizens,
-	})
-	p.sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: p.citizens})
-	p.forms = once.New(db, p.jobs)
-	p.relay = relay.New(db, p.ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
-	p.status = &status.Reader{
-		DB: db, Intake: p.intake, Gateway: p.gateway, Citizens: p.citizens, Filings: p.filings, PDFs: p.pdfs, Relay: p.relay, Ledger: p.ledger,
-	}
-	if err := p.wireAlerts(); err != nil {
-		return err
-	}
-	p.handler, err = p.routes(signedPath)
-	return err
-}

@@ -22,21 +22,16 @@ import (
 // routes returns the handler of everything. signedPath is that of the callback
 // URL in GDI's BackOffice.
 func (p *Portal) routes(signedPath string) (http.Handler, error) {
-	services := &api.Services{
-		Log: p.log, PortalURL: p.cfg.URL, APIToken: p.cfg.APIToken, AdminToken: p.cfg.AdminToken,
-		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Gateway: p.gateway, Intake: p.intake,
-		Ledger: p.ledger, Mailings: p.mailings, Notices: p.notices, Relay: p.relay, Status: p.status,
-		Sessions: p.sessions, Receipts: p.receipts,
-	}
+	server := &api.Server{Services: &p.services, Log: p.log, PortalURL: p.cfg.URL}
 	router := chi.NewRouter()
-	p.wireOperations(router, services)
-	router.Post(front.GDICallbackRoute, services.Callbacks(intake.GDI))
+	p.wireOperations(router, server)
+	router.Post(front.GDICallbackRoute, server.Callbacks(intake.GDI))
 	if p.cfg.NotificadoWebhookSecret != "" {
-		router.Post("/webhooks/notificado", services.Callbacks(intake.Notificado))
+		router.Post("/webhooks/notificado", server.Callbacks(intake.Notificado))
 	}
 	view.Get(router, "/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
 	view.Get(router, "/readyz", p.ready)
-	router.Mount(api.Prefix, services.Handler())
+	router.Mount(api.Prefix, server.Handler())
 	if err := p.pages(router); err != nil {
 		return nil, err
 	}
@@ -58,8 +53,7 @@ func (p *Portal) pages(router chi.Router) error {
 	site.TownURL = cfg.HomeURL
 	site.Routes(router)
 	citizens := pages.Config{
-		Site: site, Sessions: p.sessions, LogoutURL: cfg.LogoutURL,
-		Citizens: p.citizens, Downloads: p.downloads, Filings: p.filings, Notices: p.notices, Receipts: p.receipts,
+		Services: &p.services, Site: site, LogoutURL: cfg.LogoutURL,
 	}
 	if cfg.LoginURL != "" {
 		if citizens.LoginURL, err = url.Parse(cfg.LoginURL); err != nil {
@@ -71,7 +65,7 @@ func (p *Portal) pages(router chi.Router) error {
 		if err != nil {
 			return fmt.Errorf("OIDC_REQUIRE: %w", err)
 		}
-		citizens.OIDC = p.sessions.OIDC(p.log, session.OIDCConfig{
+		citizens.OIDC = p.services.Sessions.OIDC(p.log, session.OIDCConfig{
 			Issuer: cfg.OIDCIssuer, ClientID: cfg.OIDCClientID, ClientSecret: cfg.OIDCClientSecret,
 			Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim, Require: require,
 		})
@@ -79,10 +73,7 @@ func (p *Portal) pages(router chi.Router) error {
 	if err := pages.Routes(router, citizens); err != nil || cfg.AdminToken == "" {
 		return err
 	}
-	return console.Routes(router, console.Config{
-		Site: site, Sessions: p.sessions, Now: p.db.Now, Forms: p.forms,
-		Citizens: p.citizens, Filings: p.filings, Intake: p.intake, Notices: p.notices, Receipts: p.receipts, Relay: p.relay, Status: p.status,
-	})
+	return console.Routes(router, console.Config{Services: &p.services, Site: site, Now: p.db.Now})
 }
 
 // ready says whether callbacks can be kept. GDI's own state does not count:
@@ -91,7 +82,7 @@ func (p *Portal) ready(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
 	defer cancel()
 	w.Header().Set("Cache-Control", "no-store")
-	if !p.intake.Ready(ctx) {
+	if !p.services.Intake.Ready(ctx) {
 		http.Error(w, "the database cannot be written", http.StatusServiceUnavailable)
 		return
 	}

@@ -43,6 +43,12 @@ type PortalEvent struct {
 
 // PortalData holds whichever identifiers and hashes apply to an event.
 type PortalData struct {
+	// ActorKind and ActorID say who acted, in the event of an act: a citizen, a
+	// representative, staff, a token or the system. ActorVia is what vouched for a
+	// person: "oidc", "password" or a token's ID.
+	ActorKind string `json:"actor_kind,omitempty"`
+	ActorID   string `json:"actor_id,omitempty"`
+	ActorVia  string `json:"actor_via,omitempty"`
 	// CitizenID is the portal's own ID for the citizen, not GDI's.
 	CitizenID      string `json:"citizen_id,omitempty"`
 	NotificationID string `json:"notification_id,omitempty"`

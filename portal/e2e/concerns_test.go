@@ -90,7 +90,7 @@ func TestALongGapIsAConcernUntilSomeoneDismissesIt(t *testing.T) {
 		w.stopFor(40 * time.Minute)
 		w.operator().post("/admin/cortes/descartar", "until="+until).says(200, "revisados")
 		w.concerned(concern{"long_gap", 1, second})
-		w.api("POST", "/admin/gaps/dismiss", fmt.Sprintf(`{"until":%q}`, w.now().Format(time.RFC3339Nano))).want(http.StatusNoContent)
+		w.admin("POST", "/admin/gaps/dismiss", fmt.Sprintf(`{"until":%q}`, w.now().Format(time.RFC3339Nano))).want(http.StatusNoContent)
 		w.concerned().says(200, "Todo en orden", "Revisado")
 	})
 }

@@ -33,12 +33,12 @@ func TestAnInvalidCallbackCanBeReadAndDismissed(t *testing.T) {
 
 		for range 2 {
 			v.post(garbled+"/descartar", "").says(200, "quedó descartado", "Descartado")
-			w.api("POST", partial+"/dismiss", "").want(200)
+			w.admin("POST", partial+"/dismiss", "").want(200)
 		}
 		v.post(applied+"/descartar", "").says(409, "nada que descartar")
-		w.api("POST", applied+"/dismiss", "").want(409)
-		w.api("POST", "/admin/callbacks/nothing/dismiss", "").want(404)
-		w.api("GET", "/admin/callbacks/nothing", "").want(404)
+		w.admin("POST", applied+"/dismiss", "").want(409)
+		w.admin("POST", "/admin/callbacks/nothing/dismiss", "").want(404)
+		w.admin("GET", "/admin/callbacks/nothing", "").want(404)
 		equal(t, "invalid in the status", w.report().InvalidCallbacks, 0)
 
 		w.advance(w.settings.Retention + time.Hour)
@@ -60,7 +60,7 @@ func TestADismissedRefusalComesBackWithTheNextOne(t *testing.T) {
 		}
 		refuse()
 		for range 2 {
-			w.api("POST", "/admin/refused-signatures/dismiss", "").want(204)
+			w.admin("POST", "/admin/refused-signatures/dismiss", "").want(204)
 			want(1, true)
 		}
 		shown := func() string { return url.QueryEscape(w.now().Format(time.RFC3339Nano)) }
@@ -72,7 +72,7 @@ func TestADismissedRefusalComesBackWithTheNextOne(t *testing.T) {
 
 		v := w.operator()
 		v.post("/admin/firmas/descartar", "hasta="+old).want(200)
-		w.api("POST", "/admin/refused-signatures/dismiss?until="+old, "").want(204)
+		w.admin("POST", "/admin/refused-signatures/dismiss?until="+old, "").want(204)
 		want(2, false)
 		v.post("/admin/firmas/descartar", "hasta="+shown()).want(200)
 		want(2, true)

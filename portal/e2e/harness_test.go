@@ -60,6 +60,9 @@ type world struct {
 	db     *store.DB
 	ledger *ledger.Ledger
 
+	makeAdmin   sync.Once
+	adminHeader []string
+
 	settings portal.Config
 	serving  atomic.Pointer[portal.Portal]
 	replica  atomic.Pointer[portal.Portal] // if set, it answers every other request

@@ -18,7 +18,9 @@ import (
 // Error is a failure whose text is fit for an API client: it is in English and
 // holds no secret and no personal data.
 type Error struct {
-	Status     int // the HTTP status that stands for it
+	Status int // the HTTP status that stands for it
+	// Type tells apart failures that share a status, where callers need that. It may be empty.
+	Type       string
 	Message    string
 	Fields     []Field
 	RetryAfter time.Duration

@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -68,6 +69,9 @@ type Event struct {
 // Data holds IDs and hashes only: the ledger is kept for good, so it may hold
 // no personal data.
 type Data struct {
+	ActorID        string    `json:"actor_id,omitempty"`
+	ActorKind      string    `json:"actor_kind,omitempty"`
+	ActorVia       string    `json:"actor_via,omitempty"`
 	CallbackSHA256 string    `json:"callback_sha256,omitempty"`
 	CaseID         string    `json:"case_id,omitempty"`
 	CitizenID      string    `json:"citizen_id,omitempty"`
@@ -80,6 +84,12 @@ type Data struct {
 	OfficialNumber string    `json:"official_number,omitempty"`
 	PDFSHA256      string    `json:"pdf_sha256,omitempty"`
 	To             time.Time `json:"to,omitzero"`
+}
+
+// By returns d as the data of an act, which says who did it.
+func (d Data) By(a actor.Actor) Data {
+	d.ActorKind, d.ActorID, d.ActorVia = string(a.Kind), a.ID, a.Via
+	return d
 }
 
 // Links are the API's URLs for an event's details.

@@ -28,7 +28,7 @@ type filingDecision struct {
 	Body filing.Decision
 }
 
-func (s *Services) adminRoutes(admin group) {
+func (s *Server) adminRoutes(admin group) {
 	route(admin, "get-status", "GET /status", "See how the portal stands",
 		func(ctx context.Context, _ *struct{}) (status.Report, error) { return s.Status.Read(ctx) })
 	route(admin, "test-gdi-webhook", "POST /gdi/webhook-test", "Have GDI send its sandbox callback, and explain the result",

@@ -16,49 +16,25 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face"
 )
 
 // Prefix is where the API is mounted.
 const Prefix = "/api/v1"
 
-// Services are what the routes call.
-type Services struct {
+// Server answers the API's routes and the callbacks.
+type Server struct {
+	*face.Services
 	Log *slog.Logger
 	// PortalURL is where the public reaches the portal, with no final slash.
 	PortalURL string
-	// With no AdminToken, the admin routes do not exist.
-	APIToken, AdminToken string
-
-	Sessions  *session.Service
-	Citizens  *citizen.Service
-	Downloads *download.Service
-	Filings   *filing.Service
-	Gateway   *gateway.Gateway
-	Intake    *intake.Service
-	Ledger    *ledger.Ledger
-	Mailings  *mailing.Service
-	Notices   *notice.Service
-	Receipts  *evidence.Service
-	Relay     *relay.Service
 	Spool     *spool.Spool
-	Status    *status.Reader
 }
 
 // Handler returns the API, to mount at Prefix.
-func (s *Services) Handler() http.Handler {
+func (s *Server) Handler() http.Handler {
 	router := chi.NewRouter()
 	router.Use(jsonBody)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) { s.writeProblem(w, r, fault.ErrNotFound) })
@@ -76,8 +52,8 @@ func (s *Services) Handler() http.Handler {
 	config.Servers = []*huma.Server{{URL: s.PortalURL + Prefix}}
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
-		"api":   {Type: "http", Scheme: "bearer", Description: "PORTAL_API_TOKEN"},
-		"admin": {Type: "http", Scheme: "bearer", Description: "PORTAL_ADMIN_TOKEN"},
+		"api":   {Type: "http", Scheme: "bearer", Description: "PORTAL_API_TOKEN, or a token with the scope citizens. The scope read takes the GETs, and events the feed."},
+		"admin": {Type: "http", Scheme: "bearer", Description: "A token with the scope admin or, on the operator's routes, PORTAL_ADMIN_TOKEN."},
 	}
 	// The docs page loads scripts from another host, and $schema links are noise in a reply.
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
@@ -85,7 +61,7 @@ func (s *Services) Handler() http.Handler {
 	config.Transformers = []huma.Transformer{dropEchoes}
 	root := humachi.New(router, config)
 
-	api := s.group(root, "", "api", s.APIToken)
+	api := s.group(root, "", "api")
 	s.noticeRoutes(api.under("Notices"))
 	s.receiptRoutes(api.under("Notices"))
 	s.filingRoutes(api.under("Filings"))
@@ -95,20 +71,20 @@ func (s *Services) Handler() http.Handler {
 	s.catalogRoutes(api.under("Catalogue"))
 	s.mailingRoutes(api.under("Mailings"))
 	s.eventRoutes(api.under("Events"))
-	if s.AdminToken != "" {
-		admin := s.group(root, "/admin", "admin", s.AdminToken)
-		s.adminRoutes(admin.under("Admin"))
-		s.callbackRoutes(admin.under("Admin"))
-		s.endpointRoutes(admin.under("Endpoints"))
-	}
+
+	admin := s.group(root, adminPrefix, "admin")
+	s.adminRoutes(admin.under("Admin"))
+	s.callbackRoutes(admin.under("Admin"))
+	s.endpointRoutes(admin.under("Endpoints"))
+	s.tokenRoutes(admin.under("Tokens"))
 	return router
 }
 
-// group is the routes under one prefix that take one token.
+// group is the routes under one prefix that take the same tokens.
 type group struct {
 	huma.API
-	services *Services
-	tag      string // the heading of its routes in the OpenAPI document
+	server *Server
+	tag    string // the heading of its routes in the OpenAPI document
 }
 
 func (g group) under(tag string) group {
@@ -116,14 +92,11 @@ func (g group) under(tag string) group {
 	return g
 }
 
-func (s *Services) group(root huma.API, prefix, scheme, token string) group {
+func (s *Server) group(root huma.API, prefix, scheme string) group {
 	g := huma.NewGroup(root, prefix)
 	g.UseSimpleModifier(func(op *huma.Operation) { op.Security = []map[string][]string{{scheme: {}}} })
-	g.UseMiddleware(func(ctx huma.Context, next func(huma.Context)) {
-		r, w := humachi.Unwrap(ctx)
-		s.RequireToken(token, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { next(ctx) })).ServeHTTP(w, r)
-	})
-	return group{API: g, services: s}
+	g.UseMiddleware(s.admit)
+	return group{API: g, server: s}
 }
 
 // reply is a response that is only a JSON body.
@@ -143,7 +116,7 @@ func rawRoute[I, O any](g group, id, pattern, summary string, handle func(contex
 	method, path, _ := strings.Cut(pattern, " ")
 	op := huma.Operation{OperationID: id, Method: method, Path: path, Summary: summary, Tags: []string{g.tag}}
 	if body, ok := reflect.TypeFor[I]().FieldByName("Body"); ok {
-		op.SkipValidateBody, op.Middlewares = true, huma.Middlewares{g.services.checkBody(body.Type)}
+		op.SkipValidateBody, op.Middlewares = true, huma.Middlewares{g.server.checkBody(body.Type)}
 	}
 	for _, option := range options {
 		option(&op)
@@ -151,7 +124,7 @@ func rawRoute[I, O any](g group, id, pattern, summary string, handle func(contex
 	huma.Register(g.API, op, func(ctx context.Context, in *I) (*O, error) {
 		out, err := handle(ctx, in)
 		if err != nil {
-			problem, header := g.services.problem(ctx, err)
+			problem, header := g.server.problem(ctx, err)
 			return nil, huma.ErrorWithHeaders(problem, header)
 		}
 		return out, nil

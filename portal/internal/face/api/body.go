@@ -41,7 +41,7 @@ var jsonFormat = huma.Format{
 // of huma's validation, which refuses what PHP and .NET write and answers with a
 // line for each of any number of bad items. What a field must hold, and whether it
 // may be left out, is for the package behind the route to say.
-func (s *Services) checkBody(bodyType reflect.Type) func(huma.Context, func(huma.Context)) {
+func (s *Server) checkBody(bodyType reflect.Type) func(huma.Context, func(huma.Context)) {
 	return func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humachi.Unwrap(ctx)
 		body, err := io.ReadAll(io.LimitReader(newUpload(w, r), maxBody+1))

@@ -9,7 +9,7 @@ import (
 )
 
 // Callbacks returns the handler that takes the callbacks of one sender.
-func (s *Services) Callbacks(source string) http.HandlerFunc {
+func (s *Server) Callbacks(source string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if err := s.Intake.Receive(source, r); err != nil {
 			s.writeProblem(w, r, err)
@@ -21,7 +21,7 @@ type refusalsDismissal struct {
 	Until time.Time `query:"until" doc:"The latest last_at that you have seen. A cause with a later refusal is not dismissed."`
 }
 
-func (s *Services) callbackRoutes(admin group) {
+func (s *Server) callbackRoutes(admin group) {
 	route(admin, "get-callback", "GET /callbacks/{id}", "Get a callback, with its body",
 		func(ctx context.Context, in *idPath) (intake.Detail, error) { return s.Intake.Get(ctx, in.ID) })
 	route(admin, "dismiss-callback", "POST /callbacks/{id}/dismiss", "Stop counting an invalid callback; it stays stored",

@@ -13,7 +13,7 @@ type documentTypePath struct {
 	ID int `path:"id"`
 }
 
-func (s *Services) catalogRoutes(api group) {
+func (s *Server) catalogRoutes(api group) {
 	catalog := s.Gateway.Catalog(gateway.Person, gateway.CatalogAge).OrStale()
 	route(api, "list-document-types", "GET /catalog/document-types", "List the kinds of document that citizens may file",
 		func(ctx context.Context, _ *struct{}) (page.List[gdiclient.DocumentType], error) {
@@ -30,7 +30,7 @@ func (s *Services) catalogRoutes(api group) {
 }
 
 // fromCatalog answers with a list that GDI gives in one piece.
-func fromCatalog[T any](ctx context.Context, s *Services, read func(context.Context) ([]T, error)) (page.List[T], error) {
+func fromCatalog[T any](ctx context.Context, s *Server, read func(context.Context) ([]T, error)) (page.List[T], error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	items, err := read(ctx)

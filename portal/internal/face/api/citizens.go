@@ -27,7 +27,7 @@ type citizenItem struct {
 }
 
 // owned is the handler for one thing of a citizen's.
-func owned[T any](s *Services, get func(context.Context, citizen.Citizen, string) (T, error)) func(context.Context, *citizenItem) (T, error) {
+func owned[T any](s *Server, get func(context.Context, citizen.Citizen, string) (T, error)) func(context.Context, *citizenItem) (T, error) {
 	return func(ctx context.Context, in *citizenItem) (item T, err error) {
 		c, err := s.Citizens.Find(ctx, in.C)
 		if err != nil {
@@ -72,7 +72,7 @@ type caseItem struct {
 
 func caseItemOf(c gdiclient.Case) caseItem { return caseItem{c.CaseID, c.CaseNumber, c} }
 
-func (s *Services) citizenRoutes(api group) {
+func (s *Server) citizenRoutes(api group) {
 	route(api, "get-citizen", "GET /citizens/{c}", "Get what the portal knows of a citizen",
 		func(ctx context.Context, in *CitizenPath) (citizenRecord, error) {
 			return recordOf(s.Citizens.Find(ctx, in.C))

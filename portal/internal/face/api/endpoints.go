@@ -34,7 +34,7 @@ type deliveryPath struct {
 	DeliveryID string `path:"delivery_id"`
 }
 
-func (s *Services) endpointRoutes(admin group) {
+func (s *Server) endpointRoutes(admin group) {
 	route(admin, "list-endpoints", "GET /endpoints", "List the endpoints that are sent events",
 		func(ctx context.Context, in *page.Request) (page.List[relay.Endpoint], error) {
 			return s.Relay.List(ctx, *in)

@@ -28,7 +28,7 @@ func (storedEvent) Schema(r huma.Registry) *huma.Schema {
 	return r.Schema(reflect.TypeFor[ledger.Event](), true, "")
 }
 
-func (s *Services) eventRoutes(api group) {
+func (s *Server) eventRoutes(api group) {
 	route(api, "list-events", "GET /events", "Follow the ledger, oldest first",
 		func(ctx context.Context, in *feedQuery) (feed, error) {
 			events, err := s.Ledger.After(ctx, in.After, in.Limit)

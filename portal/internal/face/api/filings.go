@@ -35,7 +35,7 @@ func (in *newFiling) Resolve(ctx huma.Context) []error {
 }
 
 // submit receives and decodes a filing, and hands it over.
-func (s *Services) submit(ctx context.Context, in *newFiling) (f filing.Filing, err error) {
+func (s *Server) submit(ctx context.Context, in *newFiling) (f filing.Filing, err error) {
 	if in.size > filing.MaxRequest {
 		return f, errFilingTooLarge
 	}
@@ -65,7 +65,7 @@ type documentPath struct {
 	ID string `path:"document_id"`
 }
 
-func (s *Services) filingRoutes(api group) {
+func (s *Server) filingRoutes(api group) {
 	rawRoute(api, "create-filing", "POST /citizens/{c}/filings", "File a document for signature, without waiting for GDI",
 		func(ctx context.Context, in *newFiling) (*acceptedFiling, error) {
 			f, err := s.submit(ctx, in)

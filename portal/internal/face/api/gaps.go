@@ -9,7 +9,7 @@ type gapDismissal struct {
 	Until time.Time `json:"until" doc:"The end of the latest gap that you have seen to. Later ones stay."`
 }
 
-func (s *Services) gapRoutes(admin group) {
+func (s *Server) gapRoutes(admin group) {
 	rawRoute(admin, "dismiss-gaps", "POST /gaps/dismiss", "Say that gaps in receiving have been seen to, which ends their concern",
 		func(ctx context.Context, in *struct{ Body gapDismissal }) (*struct{}, error) {
 			return nil, s.Intake.DismissGaps(ctx, in.Body.Until)

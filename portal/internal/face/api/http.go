@@ -2,8 +2,6 @@ package api
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"io"
@@ -17,24 +15,6 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 )
-
-// RequireToken lets through to next only the requests that bear token.
-func (s *Services) RequireToken(token string, next http.Handler) http.Handler {
-	want := sha256.Sum256([]byte(token))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		got := sha256.Sum256([]byte(strings.TrimSpace(given)))
-		if !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			s.writeProblem(w, r, &fault.Error{
-				Status:  http.StatusUnauthorized,
-				Message: "send Authorization: Bearer with PORTAL_API_TOKEN or, for the admin routes and the metrics, PORTAL_ADMIN_TOKEN",
-			})
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
 
 // jsonBody takes every body for JSON, as "curl -d" sends it and with the byte
 // order mark that Windows adds, and keeps replies out of caches.
@@ -65,7 +45,7 @@ func dropEchoes(_ huma.Context, _ string, body any) (any, error) {
 
 // problem is the one place where an error becomes an RFC 9457 reply. An
 // internal one is logged here, by its route's pattern: a path can hold a CUIL.
-func (s *Services) problem(ctx context.Context, err error) (*huma.ErrorModel, http.Header) {
+func (s *Server) problem(ctx context.Context, err error) (*huma.ErrorModel, http.Header) {
 	public, internal := fault.Public(err)
 	if internal && !errors.Is(ctx.Err(), context.Canceled) {
 		s.Log.ErrorContext(ctx, "a request failed", "route", chi.RouteContext(ctx).RoutePattern(), "error", err)
@@ -74,7 +54,13 @@ func (s *Services) problem(ctx context.Context, err error) (*huma.ErrorModel, ht
 	for _, field := range public.Fields {
 		model.Errors = append(model.Errors, &huma.ErrorDetail{Location: location(chi.RouteContext(ctx).RouteMethod, field.Name), Message: wordField(field)})
 	}
+	if public.Type != "" {
+		model.Type = "urn:gdi-portal:problem:" + public.Type
+	}
 	header := http.Header{}
+	if public.Status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
 	if public.Status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", public.RetryAfterSeconds())
 	}
@@ -96,7 +82,7 @@ func location(method, field string) string {
 	return "body." + field
 }
 
-func (s *Services) writeProblem(w http.ResponseWriter, r *http.Request, err error) {
+func (s *Server) writeProblem(w http.ResponseWriter, r *http.Request, err error) {
 	model, header := s.problem(r.Context(), err)
 	for name := range header {
 		w.Header().Set(name, header.Get(name))

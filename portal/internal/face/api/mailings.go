@@ -10,7 +10,7 @@ type mailingPath struct {
 	ID string `path:"notificationId" doc:"Notificado's ID, which is an event's mailing_id."`
 }
 
-func (s *Services) mailingRoutes(api group) {
+func (s *Server) mailingRoutes(api group) {
 	route(api, "get-mailing", "GET /mailings/{notificationId}", "Get each recipient's timeline of a certified e-mail",
 		func(ctx context.Context, in *mailingPath) (mailing.Mailing, error) { return s.Mailings.Get(ctx, in.ID) })
 }

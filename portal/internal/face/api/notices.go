@@ -32,7 +32,7 @@ type noticeQuery struct {
 	OfficialNumber string `query:"official_number"`
 }
 
-func (s *Services) noticeRoutes(api group) {
+func (s *Server) noticeRoutes(api group) {
 	route(api, "list-citizen-notifications", "GET /citizens/{c}/notifications", "List a citizen's notices",
 		func(ctx context.Context, in *inboxQuery) (list inbox, err error) {
 			c, err := s.Citizens.Find(ctx, in.C)

@@ -59,7 +59,7 @@ type casePDF struct {
 	DocumentID string `path:"document_id"`
 }
 
-func (s *Services) pdfRoutes(api group) {
+func (s *Server) pdfRoutes(api group) {
 	pdfRoute(s, api, "notification", "/citizens/{c}/notifications/{id}", "a notice",
 		func(in *noticePDF) (download.Target, error) { return in.aim(download.Target{NoticeID: in.ID}) })
 	pdfRoute(s, api, "document", "/citizens/{c}/documents/{document_id}", "a document that the citizen signed",
@@ -73,7 +73,7 @@ func (s *Services) pdfRoutes(api group) {
 }
 
 // pdfRoute declares the /pdf and the /pdf-link of one kind of target.
-func pdfRoute[I any](s *Services, api group, name, path, what string, target func(*I) (download.Target, error)) {
+func pdfRoute[I any](s *Server, api group, name, path, what string, target func(*I) (download.Target, error)) {
 	for _, method := range []string{http.MethodGet, http.MethodHead} {
 		rawRoute(api, strings.ToLower(method)+"-"+name+"-pdf", method+" "+path+"/pdf", "Get the PDF of "+what,
 			func(ctx context.Context, in *I) (*huma.StreamResponse, error) {

@@ -6,7 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 )
 
-func (s *Services) receiptRoutes(api group) {
+func (s *Server) receiptRoutes(api group) {
 	issue := owned(s, s.Receipts.Make)
 	rawRoute(api, "get-notification-receipt", "GET /citizens/{c}/notifications/{id}/receipt", "Get a notice's receipt, in Spanish",
 		func(ctx context.Context, in *citizenItem) (*huma.StreamResponse, error) {

@@ -15,7 +15,7 @@ type newSignInLink struct {
 	Body *signInOptions
 }
 
-func (s *Services) signInRoutes(api group) {
+func (s *Server) signInRoutes(api group) {
 	route(api, "create-sign-in-link", "POST /citizens/{c}/sign-in-link", "Make a link that signs a citizen in to the pages, once, within 10 minutes",
 		func(ctx context.Context, in *newSignInLink) (session.Link, error) {
 			var options signInOptions

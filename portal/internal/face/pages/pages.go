@@ -3,9 +3,7 @@
 package pages
 
 import (
-	"cmp"
 	"embed"
-	"errors"
 	"html/template"
 	"net/http"
 	"net/url"
@@ -15,12 +13,10 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 )
 
@@ -29,19 +25,13 @@ var templates embed.FS
 
 // Config is what the pages call.
 type Config struct {
-	Site     *view.Site
-	Sessions *session.Service
+	*face.Services
+	Site *view.Site
 	// OIDC and LoginURL are nil where that way of signing in is not set up.
 	OIDC     *session.OIDC
 	LoginURL *url.URL
 	// LogoutURL, if set, is where Salir ends.
 	LogoutURL string
-
-	Citizens  *citizen.Service
-	Downloads *download.Service
-	Filings   *filing.Service
-	Notices   *notice.Service
-	Receipts  *evidence.Service
 }
 
 type server struct {
@@ -113,32 +103,4 @@ func Routes(router chi.Router, cfg Config) error {
 		return &fault.Error{Status: http.StatusMethodNotAllowed}
 	}))
 	return nil
-}
-
-type handler func(*view.Visit, citizen.Citizen) error
-
-// public serves anyone. With no session, h gets a citizen with no ID.
-func (s *server) public(h handler) http.HandlerFunc {
-	return s.pages.Handle(func(v *view.Visit) error {
-		c, err := s.Sessions.Citizen(v.R.Context(), s.session.Read(v.R))
-		if err == nil {
-			v.Frame.Nav, v.Frame.SignOut, v.Frame.Who = sections, "/salir", cmp.Or(c.FullName, citizen.FormatCUIL(c.CountryID))
-		} else if !errors.Is(err, session.ErrNoSession) {
-			return err
-		}
-		return h(v, c)
-	})
-}
-
-// private serves a citizen, and has anyone else sign in first.
-func (s *server) private(h handler) http.HandlerFunc {
-	return s.public(func(v *view.Visit, c citizen.Citizen) error {
-		switch {
-		case c.ID != "":
-			return h(v, c)
-		case v.R.Method == http.MethodPost:
-			return s.sessionEnded(v)
-		}
-		return s.sendToSignIn(v, s.Site.Href(v.R.URL.RequestURI()))
-	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 )
 
@@ -77,6 +78,8 @@ type Visit struct {
 	W     http.ResponseWriter
 	R     *http.Request
 	Frame Frame
+	// Actor is who is signed in, if anyone.
+	Actor actor.Actor
 	pages *Pages
 }
 
@@ -198,6 +201,9 @@ func (v *Visit) fail(err error) {
 	case errors.Is(err, fault.ErrNotFound):
 		m.Title = "No encontramos esta página"
 		m.Text = "Revisá que la dirección esté completa. Si llegaste desde un aviso, fijate que hayas ingresado con la cuenta de la persona que lo recibió."
+	case errors.Is(err, actor.ErrForbidden):
+		m.Title = "No tenés permiso para hacer esto"
+		m.Text = "No hicimos ningún cambio. Si lo necesitás, pedíselo a quien te dio el acceso."
 	case public.Status == http.StatusServiceUnavailable:
 		v.W.Header().Set("Retry-After", public.RetryAfterSeconds())
 		m = Message{Title: "No podemos atenderte en este momento", Text: "Es un problema nuestro, no tuyo. Probá de nuevo en unos minutos.", Action: v.Again()}

@@ -9,7 +9,7 @@ import (
 )
 
 func TestEveryConcernHasAnAlertOfItsSeverity(t *testing.T) {
-	rules, err := os.ReadFile("../../../deploy/alerts.yml")
+	rules, err := os.ReadFile("../../../../deploy/alerts.yml")
 	if err != nil {
 		t.Fatal(err)
 	}

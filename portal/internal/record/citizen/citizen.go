@@ -12,6 +12,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
@@ -59,6 +60,11 @@ type Citizen struct {
 	SyncError  string
 	// Stranger is true if GDI, when last asked, did not know them.
 	Stranger bool
+}
+
+// Person returns c as an actor is made from it.
+func (c Citizen) Person() actor.Person {
+	return actor.Person{IDs: c.IDs, Name: cmp.Or(c.FullName, FormatCUIL(c.CountryID))}
 }
 
 // GDIRef is the citizen's X-Citizen-ID, or empty until GDI has said who has

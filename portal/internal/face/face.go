@@ -1,0 +1,38 @@
+// Package face holds what its subpackages share. They are the portal's faces:
+// they speak HTTP, say who is asking, and hold no rules.
+package face
+
+import (
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
+)
+
+// Services are the records and flows that the faces call.
+type Services struct {
+	Citizens  *citizen.Service
+	Downloads *download.Service
+	Filings   *filing.Service
+	Forms     *once.Forms
+	Gateway   *gateway.Gateway
+	Intake    *intake.Service
+	Ledger    *ledger.Ledger
+	Mailings  *mailing.Service
+	Notices   *notice.Service
+	Receipts  *evidence.Service
+	Relay     *relay.Service
+	Sessions  *session.Service
+	Status    *status.Reader
+	Tokens    *token.Service
+}

@@ -1,0 +1,80 @@
+package portal
+
+import (
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
+	"github.com/gdi-portal/gdi-portal/webhook"
+)
+
+// wire builds each package on those below it.
+func (p *Portal) wire() (err error) {
+	cfg, db, log, s := p.cfg, p.db, p.log, &p.services
+	signedPath, err := webhook.CallbackPath(cfg.GDICallbackURL)
+	if err != nil {
+		return fmt.Errorf("GDI_CALLBACK_URL: %w", err)
+	}
+	if p.public, err = url.Parse(cfg.URL); err != nil {
+		return fmt.Errorf("PORTAL_URL: %w", err)
+	}
+	if p.zone, err = time.LoadLocation(cfg.Timezone); err != nil {
+		return fmt.Errorf("PORTAL_TIMEZONE: %w", err)
+	}
+	if s.Gateway, err = gateway.New(db, log, cfg.GDIURL, cfg.GDIAPIKey, cfg.GDIRateLimit); err != nil {
+		return err
+	}
+	p.jobs = jobs.New(db, log)
+	s.Gateway.Watch(p.jobs)
+	s.Ledger = ledger.New(db, cfg.URL+api.Prefix)
+	s.Citizens = citizen.New(db, s.Gateway, p.jobs)
+	s.Notices = notice.New(db, s.Ledger, s.Citizens)
+	s.Mailings = mailing.New(db, s.Ledger, log)
+	s.Filings = filing.New(db, p.jobs, log, filing.Config{
+		Resubmits: cfg.Resubmits,
+		Ledger:    s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs,
+	})
+	s.Intake = intake.New(db, p.jobs, log, intake.Config{
+		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,
+		SpoolDir: cfg.DataDir, Ledger: s.Ledger, Gateway: s.Gateway, Notices: s.Notices, Filings: s.Filings, Mailings: s.Mailings,
+	})
+	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs})
+	s.Downloads = download.New(db, log, download.Config{
+		PortalURL: cfg.URL, Secret: cfg.APIToken,
+		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, PDFs: p.pdfs,
+	})
+	p.jobs.Loop("ask about withheld notices", time.Minute, s.Downloads.Recheck)
+	s.Receipts = evidence.New(evidence.Config{
+		DB: db, Name: p.name, Zone: p.zone,
+		Ledger: s.Ledger, Notices: s.Notices, PDFs: p.pdfs, Citizens: s.Citizens,
+	})
+	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: s.Citizens})
+	s.Tokens = token.New(db, log, token.Config{APIToken: cfg.APIToken, AdminToken: cfg.AdminToken})
+	s.Forms = once.New(db, p.jobs)
+	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
+	s.Status = &status.Reader{
+		DB: db, Intake: s.Intake, Gateway: s.Gateway, Citizens: s.Citizens, Filings: s.Filings, PDFs: p.pdfs, Relay: s.Relay, Ledger: s.Ledger,
+	}
+	if err := p.wireAlerts(); err != nil {
+		return err
+	}
+	p.handler, err = p.routes(signedPath)
+	return err
+}
