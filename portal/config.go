@@ -2,6 +2,7 @@ package portal
 
 import (
 	"log/slog"
+	"net/netip"
 	"time"
 )
 
@@ -33,6 +34,15 @@ type Config struct {
 	HomeURL     string
 	LoginURL    string
 	LogoutURL   string
+
+	// NoTokenSignIn is the opposite of PORTAL_TOKEN_SIGN_IN, so that its zero value is the default.
+	NoTokenSignIn  bool
+	TrustedProxies []netip.Prefix
+
+	// SealKey and SealCert are paths of PEM files: both, or neither.
+	SealKey  string
+	SealCert string
+	TSAURL   string
 
 	OIDCIssuer       string
 	OIDCClientID     string

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,6 +79,9 @@ func (c *Config) texts() map[string]*string {
 		"SMTP_URL":                    &c.SMTPURL,
 		"SMTP_FROM":                   &c.SMTPFrom,
 		"PORTAL_OPERATOR_EMAIL":       &c.OperatorEmail,
+		"PORTAL_SEAL_KEY":             &c.SealKey,
+		"PORTAL_SEAL_CERT":            &c.SealCert,
+		"PORTAL_TSA_URL":              &c.TSAURL,
 		"NOTIFICADO_WEBHOOK_SECRET":   &c.NotificadoWebhookSecret,
 	}
 }
@@ -98,6 +102,8 @@ func (env Env) config(logs io.Writer) (Config, badSettings) {
 	read(env, &bad, "PORTAL_RESUBMITS", &c.Resubmits, parseCount)
 	read(env, &bad, "PORTAL_RETENTION", &c.Retention, parseDuration)
 	read(env, &bad, "PORTAL_RELAY_ALLOW", &c.RelayAllow, parseList)
+	read(env, &bad, "PORTAL_TOKEN_SIGN_IN", &c.NoTokenSignIn, parseOff)
+	read(env, &bad, "PORTAL_TRUSTED_PROXIES", &c.TrustedProxies, parseNetworks)
 	read(env, &bad, "OIDC_SCOPES", &c.OIDCScopes, parseList)
 	read(env, &bad, "PORTAL_LOG_LEVEL", &level, parseLevel)
 	c.Logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: level}))
@@ -130,6 +136,28 @@ func parseSwitch(text string) (bool, error) {
 		return false, nil
 	}
 	return false, errors.New("must be true or false")
+}
+
+func parseOff(text string) (bool, error) {
+	on, err := parseSwitch(text)
+	return !on, err
+}
+
+// parseNetworks takes a list of CIDRs, and of addresses, each a network of one.
+func parseNetworks(text string) ([]netip.Prefix, error) {
+	items, _ := parseList(text)
+	var networks []netip.Prefix
+	for _, item := range items {
+		network, err := netip.ParsePrefix(item)
+		if addr, addrErr := netip.ParseAddr(item); addrErr == nil {
+			network, err = addr.Unmap().Prefix(addr.Unmap().BitLen())
+		}
+		if err != nil {
+			return nil, errors.New("must be IP addresses or CIDRs, such as 127.0.0.1,10.0.0.0/8, with no names or ports")
+		}
+		networks = append(networks, network.Masked())
+	}
+	return networks, nil
 }
 
 // parseDuration takes Go's units, and days.

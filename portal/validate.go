@@ -102,6 +102,9 @@ func (c Config) validateServer(bad *badSettings) {
 	}
 	_, err = time.LoadLocation(c.Timezone)
 	bad.require(err == nil && c.Timezone != "", "PORTAL_TIMEZONE", "must be an IANA name, spelt as America/Argentina/Cordoba is")
+	bad.require(c.SealKey != "" || c.SealCert == "", "PORTAL_SEAL_KEY", "is required with PORTAL_SEAL_CERT")
+	bad.require(c.SealCert != "" || c.SealKey == "", "PORTAL_SEAL_CERT", "is required with PORTAL_SEAL_KEY")
+	bad.require(c.TSAURL == "" || webURL(c.TSAURL) != nil, "PORTAL_TSA_URL", "must look like https://host/path")
 	bad.add("PORTAL_RELAY_ALLOW", relay.CheckAllow(c.RelayAllow))
 }
 
