@@ -1,11 +1,14 @@
 package citizen
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
@@ -14,6 +17,39 @@ import (
 
 // patience is how long a person is kept waiting for GDI.
 const patience = 8 * time.Second
+
+// ListCases returns the cases that GDI shares with a citizen, newest first.
+// Someone whom GDI does not know has none.
+func (s *Service) ListCases(ctx context.Context, by actor.Actor, c Citizen) ([]gdiclient.Case, error) {
+	if err := s.look(ctx, by, c, audit.Act{Action: actor.ListCases}); err != nil {
+		return nil, err
+	}
+	return s.Cases(ctx, c)
+}
+
+// ViewCase returns one of a citizen's cases, with its documents.
+func (s *Service) ViewCase(ctx context.Context, by actor.Actor, c Citizen, caseID string) (gdiclient.Case, error) {
+	if err := by.MayFor(actor.ViewCase, c.ID); err != nil {
+		return gdiclient.Case{}, err
+	}
+	found, err := s.Case(ctx, c, caseID)
+	if err != nil {
+		return gdiclient.Case{}, err
+	}
+	return found, s.look(ctx, by, c, audit.Act{Action: actor.ViewCase, Target: found.CaseID})
+}
+
+// look records a look at what GDI holds of c. If the town looks at someone whom
+// only GDI knows, they are stored, so that they can later see that it did.
+func (s *Service) look(ctx context.Context, by actor.Actor, c Citizen, act audit.Act) (err error) {
+	if who := cmp.Or(c.GDIID, c.CountryID); c.ID == "" && who != "" && by.Onlooker() && by.Can(act.Action) {
+		if c, err = s.Ensure(ctx, who); err != nil {
+			return err
+		}
+	}
+	act.CitizenID = c.ID
+	return audit.Look(ctx, s.db, by, act)
+}
 
 // Cases returns the cases that GDI shares with a citizen, newest first. Someone
 // whom GDI does not know has none.

@@ -13,17 +13,21 @@ import (
 	"slices"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// The values of [Citizen.SyncStatus].
+// SyncStatus says whether GDI has been told of a citizen's last update.
+type SyncStatus string
+
+// The values of [SyncStatus].
 const (
-	SyncPending = "pending"
-	Synced      = "synced"
-	SyncFailed  = "failed"
+	SyncPending SyncStatus = "pending"
+	Synced      SyncStatus = "synced"
+	SyncFailed  SyncStatus = "failed"
 )
 
 // Service finds, records and updates citizens.
@@ -31,6 +35,8 @@ type Service struct {
 	db    *store.DB
 	gdi   *gateway.Gateway
 	queue *jobs.Queue
+
+	emailChanged []EmailChanged
 }
 
 // New returns the service, with its queue declared on runner.
@@ -49,15 +55,14 @@ type Citizen struct {
 	// IDs are all the portal's IDs of this person, ID first.
 	IDs []string
 
-	GDIID     string
-	CountryID string
-	FullName  string
-	Email     string
-	Estado    string
-	// SyncStatus says whether GDI has been told of the last update, and
-	// SyncError why not.
-	SyncStatus string
-	SyncError  string
+	GDIID      string
+	CountryID  string
+	FullName   string
+	Email      string
+	Estado     string
+	SyncStatus SyncStatus
+	// SyncError says why GDI has not taken the last update.
+	SyncError string
 	// Stranger is true if GDI, when last asked, did not know them.
 	Stranger bool
 }
@@ -78,7 +83,7 @@ func (c Citizen) GDIRef() string {
 
 // Find returns the citizen named by GDI's UUID, the portal's own ID or a country
 // ID. Someone of whom nothing is stored is no error: they have no ID, and own
-// nothing here.
+// nothing here. It takes no actor: what shows its result goes through [Service.View].
 func (s *Service) Find(ctx context.Context, text string) (Citizen, error) {
 	r := parseRef(text)
 	rows, err := find(ctx, s.db, r)
@@ -86,6 +91,25 @@ func (s *Service) Find(ctx context.Context, text string) (Citizen, error) {
 		return Citizen{GDIID: r.uuid, CountryID: r.countryID, SyncStatus: Synced}, err
 	}
 	return merge(rows), nil
+}
+
+// View is Find for someone who will be shown the citizen. Someone of whom nothing
+// is stored is fault.ErrNotFound.
+func (s *Service) View(ctx context.Context, by actor.Actor, text string) (Citizen, error) {
+	c, err := s.known(ctx, by, actor.ViewCitizen, text)
+	if err != nil {
+		return Citizen{}, err
+	}
+	return c, audit.Look(ctx, s.db, by, audit.Act{Action: actor.ViewCitizen, CitizenID: c.ID})
+}
+
+// known returns a stored citizen on whom by may take the action.
+func (s *Service) known(ctx context.Context, by actor.Actor, action actor.Action, text string) (Citizen, error) {
+	c, err := s.Find(ctx, text)
+	if err = cmp.Or(err, by.MayFor(action, c.ID)); err == nil && c.ID == "" {
+		err = fault.ErrNotFound
+	}
+	return c, err
 }
 
 // Ensure is Find that stores a citizen who is new, so that they have an ID.
@@ -133,6 +157,11 @@ func ensure(ctx context.Context, tx *store.Tx, r ref) ([]row, error) {
 // which r names exactly if GDI knows it, else the one that GDI knows best.
 func find(ctx context.Context, q store.Querier, r ref) ([]row, error) {
 	rows, err := selectPerson(ctx, q, r)
+	return onePerson(rows, r), err
+}
+
+// onePerson orders the rows that share a key, and drops those of other people.
+func onePerson(rows []row, r ref) []row {
 	rank := func(x row) int {
 		switch {
 		case x.GDIID == "":
@@ -152,7 +181,7 @@ func find(ctx context.Context, q store.Querier, r ref) ([]row, error) {
 			rows = slices.DeleteFunc(rows, func(x row) bool { return x.ID != main && x.GDIID != "" })
 		}
 	}
-	return rows, err
+	return rows
 }
 
 func merge(rows []row) Citizen {
@@ -178,12 +207,16 @@ type Identity struct {
 	CountryID *string `json:"country_id" doc:"The CUIL, as eleven digits."`
 }
 
+func (r row) identity() Identity {
+	return Identity{ID: store.Null(r.GDIID), CountryID: store.Null(tidy(r.CountryID))}
+}
+
 // Identities returns the identity behind each of the portal's own IDs.
 func (s *Service) Identities(ctx context.Context, ids []string) (map[string]Identity, error) {
 	rows, err := selectBy(ctx, s.db, "id", slices.Compact(slices.Sorted(slices.Values(ids))))
 	identities := make(map[string]Identity, len(rows))
 	for _, r := range rows {
-		identities[r.ID] = Identity{ID: store.Null(r.GDIID), CountryID: store.Null(tidy(r.CountryID))}
+		identities[r.ID] = r.identity()
 	}
 	return identities, err
 }

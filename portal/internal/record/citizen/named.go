@@ -14,23 +14,43 @@ type Named struct {
 	FullName string `json:"full_name" doc:"Empty until known."`
 }
 
-// Names returns who is behind each of the portal's own IDs.
+// Names returns who is behind each of the portal's own IDs, in two queries at
+// most. It takes no actor: the list that shows them checks and records its own.
 func (s *Service) Names(ctx context.Context, ids []string) (map[string]Named, error) {
-	rows, err := selectBy(ctx, s.db, "id", slices.Compact(slices.Sorted(slices.Values(ids))))
+	people, err := findAll(ctx, s.db, ids)
+	names := make(map[string]Named, len(people))
+	for id, rows := range people {
+		r := rows[slices.IndexFunc(rows, func(r row) bool { return r.ID == id })]
+		// Another row of the same person may have the name.
+		names[id] = Named{r.identity(), cmp.Or(r.WantName, r.FullName, merge(rows).FullName)}
+	}
+	return names, err
+}
+
+// findAll is find for many of the portal's own IDs at once.
+func findAll(ctx context.Context, q store.Querier, ids []string) (map[string][]row, error) {
+	rows, err := selectBy(ctx, q, "id", slices.Compact(slices.Sorted(slices.Values(ids))))
 	if err != nil {
 		return nil, err
 	}
-	names := make(map[string]Named, len(rows))
+	var keys []string
 	for _, r := range rows {
-		name := cmp.Or(r.WantName, r.FullName)
-		if name == "" { // another row of the same person may have it
-			c, err := s.Find(ctx, r.ID)
-			if err != nil {
-				return nil, err
-			}
-			name = c.FullName
+		if key(r.Key) != "" { // an earlier release stored some placeholders as keys
+			keys = append(keys, r.Key)
 		}
-		names[r.ID] = Named{Identity{ID: store.Null(r.GDIID), CountryID: store.Null(tidy(r.CountryID))}, name}
 	}
-	return names, nil
+	sharing, err := selectBy(ctx, q, "country_key", keys)
+	if err != nil {
+		return nil, err
+	}
+	byKey := make(map[string][]row, len(keys))
+	for _, r := range sharing {
+		byKey[r.Key] = append(byKey[r.Key], r)
+	}
+	people := make(map[string][]row, len(rows))
+	for _, r := range rows {
+		others := slices.DeleteFunc(slices.Clone(byKey[r.Key]), func(x row) bool { return x.ID == r.ID })
+		people[r.ID] = onePerson(append(others, r), ref{uuid: r.ID})
+	}
+	return people, nil
 }

@@ -3,14 +3,14 @@ package citizen
 import (
 	"cmp"
 	"context"
-	"net/mail"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -19,78 +19,88 @@ import (
 // maxName is the longest name with which GDI can sign.
 const maxName = 100
 
-// Update changes what is set and leaves the rest alone.
+// Update changes what is set and leaves the rest alone. An empty Email removes it.
 type Update struct {
-	FullName *string `json:"full_name,omitempty" nullable:"true" doc:"At most 100 characters. Needed to register someone new to GDI."`
-	Email    *string `json:"email,omitempty" nullable:"true" doc:"Where to say that notices are waiting. Never sent to GDI. Empty removes it."`
-	Estado   *string `json:"estado,omitempty" nullable:"true" doc:"pendiente (may read), validado (may also file) or bloqueado. Left out, GDI's stands."`
+	FullName, Email, Estado *string
+}
+
+// change is an Update that has been checked. Empty strings change nothing.
+type change struct {
+	name, estado string
+	email        *string
 }
 
 // Update stores u and, unless it is the e-mail address alone, brings GDI up to
 // date in the background.
-func (s *Service) Update(ctx context.Context, text string, u Update) (Citizen, error) {
-	name, email, estado, err := u.clean()
+func (s *Service) Update(ctx context.Context, by actor.Actor, text string, u Update) (Citizen, error) {
+	if err := by.May(actor.UpdateCitizen); err != nil {
+		return Citizen{}, err
+	}
+	change, err := u.clean()
 	if err != nil {
 		return Citizen{}, err
 	}
 	if err := s.CheckExists(ctx, text); err != nil {
 		return Citizen{}, err
 	}
-	var rows []row
+	return s.change(ctx, by, actor.UpdateCitizen, parseRef(text), change)
+}
+
+func (s *Service) change(ctx context.Context, by actor.Actor, action actor.Action, who ref, to change) (c Citizen, err error) {
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		if rows, err = ensure(ctx, tx, parseRef(text)); err != nil {
-			return err
-		}
-		if name != "" || estado != "" {
-			want(rows, name, estado)
-			if err := s.queue.Wake(ctx, tx, rows[0].ID); err != nil {
-				return err
-			}
-		}
-		for i := range rows {
-			if u.Email != nil {
-				rows[i].setEmail(email)
-			}
-			if err := save(ctx, tx, rows[i]); err != nil {
-				return err
-			}
-		}
-		return nil
+		c, err = s.apply(ctx, tx, by, action, who, to)
+		return err
 	})
+	return c, err
+}
+
+// apply makes a change, storing a citizen who is new, and records it if anything differs.
+func (s *Service) apply(ctx context.Context, tx *store.Tx, by actor.Actor, action actor.Action, who ref, to change) (Citizen, error) {
+	rows, err := ensure(ctx, tx, who)
 	if err != nil {
 		return Citizen{}, err
 	}
-	return merge(rows), nil
-}
-
-// OfferEmail gives a citizen an address that they did not choose for the portal,
-// unless they have one or had one removed. Text that is no address is ignored.
-func (s *Service) OfferEmail(ctx context.Context, c Citizen, text string) error {
-	email, ok := parseEmail(text)
-	if !ok || c.Email != "" {
-		return nil
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		rows, err := ensure(ctx, tx, ref{uuid: c.ID})
-		if err != nil || slices.ContainsFunc(rows, func(r row) bool { return r.Email != "" || r.EmailRemoved }) {
-			return err
+	before := merge(rows)
+	if to.name != "" || to.estado != "" {
+		want(rows, to.name, to.estado)
+		if err := s.queue.Wake(ctx, tx, rows[0].ID); err != nil {
+			return Citizen{}, err
 		}
-		rows[0].setEmail(email)
-		return save(ctx, tx, rows[0])
-	})
-}
-
-func (r *row) setEmail(email string) {
-	r.EmailRemoved = email == "" && (r.Email != "" || r.EmailRemoved)
-	r.Email = email
-}
-
-func parseEmail(text string) (email string, ok bool) {
-	address, err := mail.ParseAddress(text)
-	if err != nil || len(address.Address) > 254 {
-		return "", false
 	}
-	return address.Address, true
+	for i := range rows {
+		if to.email != nil {
+			rows[i].setEmail(*to.email)
+		}
+		if err := save(ctx, tx, rows[i]); err != nil {
+			return Citizen{}, err
+		}
+	}
+	after := merge(rows)
+	if before.Email != "" && before.Email != after.Email {
+		for _, tell := range s.emailChanged {
+			if err := tell(ctx, tx, by, after, before.Email); err != nil {
+				return Citizen{}, err
+			}
+		}
+	}
+	fields := changedFields(before, after)
+	if fields == nil {
+		return after, nil
+	}
+	return after, audit.Change(ctx, tx, by, audit.Act{Action: action, CitizenID: after.ID, Fields: fields})
+}
+
+func changedFields(before, after Citizen) (fields []string) {
+	if before.FullName != after.FullName {
+		fields = append(fields, "full_name")
+	}
+	if before.Email != after.Email {
+		fields = append(fields, "email")
+	}
+	if before.Estado != after.Estado {
+		fields = append(fields, "estado")
+	}
+	return fields
 }
 
 // want sets what GDI is to be told on a person's main row. That takes over what
@@ -111,32 +121,32 @@ func want(rows []row, name, estado string) {
 	main.WantName, main.WantEstado = name, estado
 }
 
-func (u Update) clean() (name, email, estado string, err error) {
+func (u Update) clean() (c change, err error) {
 	var bad []fault.Field
 	if u.FullName != nil {
-		name = strings.Join(strings.FieldsFunc(*u.FullName, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-		if name == "" || utf8.RuneCountInString(name) > maxName {
+		c.name = strings.Join(strings.FieldsFunc(*u.FullName, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+		if c.name == "" || utf8.RuneCountInString(c.name) > maxName {
 			bad = append(bad, fault.Field{Name: "full_name", Message: "must have 1 to 100 characters: GDI cannot sign with a longer name"})
 		}
 	}
-	if u.Email != nil && strings.TrimSpace(*u.Email) != "" {
-		var ok bool
-		if email, ok = parseEmail(*u.Email); !ok {
+	if u.Email != nil {
+		email, ok := parseEmail(*u.Email)
+		if c.email = &email; !ok && strings.TrimSpace(*u.Email) != "" {
 			bad = append(bad, fault.Field{Name: "email", Message: "is not an e-mail address"})
 		}
 	}
 	if u.Estado != nil {
-		estado = strings.ToLower(strings.TrimSpace(*u.Estado))
-		switch gdiclient.CitizenState(estado) {
+		c.estado = strings.ToLower(strings.TrimSpace(*u.Estado))
+		switch gdiclient.CitizenState(c.estado) {
 		case gdiclient.CitizenPending, gdiclient.CitizenValidated, gdiclient.CitizenBlocked:
 		default:
 			bad = append(bad, fault.Field{Name: "estado", Message: "must be pendiente, validado or bloqueado"})
 		}
 	}
 	if bad != nil {
-		return "", "", "", fault.Invalid(bad...)
+		return change{}, fault.Invalid(bad...)
 	}
-	return name, email, estado, nil
+	return c, nil
 }
 
 // CheckExists refuses a mistyped CUIL while the caller is still there to hear
