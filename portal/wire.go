@@ -56,9 +56,10 @@ func (p *Portal) wire() (err error) {
 		SpoolDir: cfg.DataDir, Ledger: s.Ledger, Gateway: s.Gateway, Notices: s.Notices, Filings: s.Filings, Mailings: s.Mailings,
 	})
 	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs})
+	s.Tokens = token.New(db, log, token.Config{APIToken: cfg.APIToken, AdminToken: cfg.AdminToken})
 	s.Downloads = download.New(db, log, download.Config{
 		PortalURL: cfg.URL, Secret: cfg.APIToken,
-		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, PDFs: p.pdfs,
+		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, PDFs: p.pdfs, Tokens: s.Tokens,
 	})
 	p.jobs.Loop("ask about withheld notices", time.Minute, s.Downloads.Recheck)
 	s.Receipts = evidence.New(evidence.Config{
@@ -66,7 +67,6 @@ func (p *Portal) wire() (err error) {
 		Ledger: s.Ledger, Notices: s.Notices, PDFs: p.pdfs, Citizens: s.Citizens,
 	})
 	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: s.Citizens})
-	s.Tokens = token.New(db, log, token.Config{APIToken: cfg.APIToken, AdminToken: cfg.AdminToken})
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

@@ -17,7 +17,7 @@ type inbox struct {
 }
 
 type inboxQuery struct {
-	CitizenPath
+	ViewedCitizen
 	page.Request
 	Text   string `query:"q" doc:"Words of the document's name, the case's reference or either's number, in any order, case or accents."`
 	Unread bool   `query:"unread" doc:"Only those that unread counts."`
@@ -35,22 +35,36 @@ type noticeQuery struct {
 func (s *Server) noticeRoutes(api group) {
 	route(api, "list-citizen-notifications", "GET /citizens/{c}/notifications", "List a citizen's notices",
 		func(ctx context.Context, in *inboxQuery) (list inbox, err error) {
-			c, err := s.Citizens.Find(ctx, in.C)
+			by, c, err := in.parties(ctx, s)
 			if err == nil {
-				list.List, list.Unread, err = s.Notices.Search(ctx, c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
+				list.List, list.Unread, err = s.Notices.Search(ctx, by, c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
 			}
 			return list, err
 		})
-	route(api, "get-notification", "GET /citizens/{c}/notifications/{id}", "Get a notice", owned(s, s.Notices.Get))
+	route(api, "get-notification", "GET /citizens/{c}/notifications/{id}", "Get a notice",
+		func(ctx context.Context, in *viewedItem) (notice.Notice, error) {
+			by, c, err := in.parties(ctx, s)
+			if err != nil {
+				return notice.Notice{}, err
+			}
+			return s.Notices.Get(ctx, by, c, in.ID)
+		})
 	route(api, "acknowledge-notification", "POST /citizens/{c}/notifications/{id}/acknowledge",
-		"Record that the citizen acknowledged a notice; only the first time counts", owned(s, s.Notices.Acknowledge))
+		"Record that the citizen acknowledged a notice; only the first time counts",
+		func(ctx context.Context, in *citizenItem) (notice.Notice, error) {
+			c, err := s.Citizens.Find(ctx, in.C)
+			if err != nil {
+				return notice.Notice{}, err
+			}
+			return s.Notices.Acknowledge(ctx, actorOf(ctx), c, in.ID)
+		})
 	route(api, "list-notifications", "GET /notifications", "List the whole municipality's notices",
 		func(ctx context.Context, in *noticeQuery) (page.List[notice.Notice], error) {
 			filter, err := in.filter()
 			if err != nil {
 				return page.List[notice.Notice]{}, err
 			}
-			return s.Notices.List(ctx, filter, in.Request)
+			return s.Notices.List(ctx, actorOf(ctx), filter, in.Request)
 		})
 }
 

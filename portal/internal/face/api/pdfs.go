@@ -6,18 +6,18 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 )
 
 // PDFQuery is what the routes for PDFs share. It is exported as CitizenPath is.
 type PDFQuery struct {
-	CitizenPath
-	Viewer string `query:"viewer" doc:"staff, when it is not the citizen who will see it: opened_at is then left alone."`
+	ViewedCitizen
 }
 
 // Resolve refuses "viewer" in the body: it would be ignored, and the notice
@@ -28,19 +28,6 @@ func (q *PDFQuery) Resolve(ctx huma.Context) []error {
 		return []error{&huma.ErrorDetail{Location: "body.viewer", Message: "goes in the query, as ?viewer=staff"}}
 	}
 	return nil
-}
-
-func (q *PDFQuery) aim(t download.Target) (download.Target, error) {
-	t.Citizen = q.C
-	switch strings.ToLower(strings.TrimSpace(q.Viewer)) {
-	case "staff":
-		t.Staff = true
-	case "", "citizen":
-	default:
-		// A typo must not record that the citizen opened it.
-		return t, fault.InvalidField("viewer", "must be staff or citizen")
-	}
-	return t, nil
 }
 
 type noticePDF struct {
@@ -59,29 +46,43 @@ type casePDF struct {
 	DocumentID string `path:"document_id"`
 }
 
+func (in noticePDF) target() download.Target { return download.Target{Citizen: in.C, NoticeID: in.ID} }
+
+func (in signedPDF) target() download.Target {
+	return download.Target{Citizen: in.C, DocumentID: in.DocumentID}
+}
+
+func (in casePDF) target() download.Target {
+	return download.Target{Citizen: in.C, CaseID: in.ID, DocumentID: in.DocumentID}
+}
+
+// pdfRequest is a request for one kind of target.
+type pdfRequest interface {
+	asker(context.Context) (actor.Actor, error)
+	target() download.Target
+}
+
+type downloadLink struct {
+	URL       string    `json:"url"`
+	ExpiresAt time.Time `json:"expires_at"`
+}
+
 func (s *Server) pdfRoutes(api group) {
-	pdfRoute(s, api, "notification", "/citizens/{c}/notifications/{id}", "a notice",
-		func(in *noticePDF) (download.Target, error) { return in.aim(download.Target{NoticeID: in.ID}) })
-	pdfRoute(s, api, "document", "/citizens/{c}/documents/{document_id}", "a document that the citizen signed",
-		func(in *signedPDF) (download.Target, error) {
-			return in.aim(download.Target{DocumentID: in.DocumentID})
-		})
-	pdfRoute(s, api, "case-document", "/citizens/{c}/cases/{id}/documents/{document_id}", "a document in a case",
-		func(in *casePDF) (download.Target, error) {
-			return in.aim(download.Target{CaseID: in.ID, DocumentID: in.DocumentID})
-		})
+	pdfRoute[noticePDF](s, api, "notification", "/citizens/{c}/notifications/{id}", "a notice")
+	pdfRoute[signedPDF](s, api, "document", "/citizens/{c}/documents/{document_id}", "a document that the citizen signed")
+	pdfRoute[casePDF](s, api, "case-document", "/citizens/{c}/cases/{id}/documents/{document_id}", "a document in a case")
 }
 
 // pdfRoute declares the /pdf and the /pdf-link of one kind of target.
-func pdfRoute[I any](s *Server, api group, name, path, what string, target func(*I) (download.Target, error)) {
+func pdfRoute[I pdfRequest](s *Server, api group, name, path, what string) {
 	for _, method := range []string{http.MethodGet, http.MethodHead} {
 		rawRoute(api, strings.ToLower(method)+"-"+name+"-pdf", method+" "+path+"/pdf", "Get the PDF of "+what,
 			func(ctx context.Context, in *I) (*huma.StreamResponse, error) {
-				t, err := target(in)
+				by, err := (*in).asker(ctx)
 				if err != nil {
 					return nil, err
 				}
-				p, err := s.Downloads.Locate(ctx, t, method)
+				p, err := s.Downloads.Locate(ctx, by, (*in).target(), method)
 				return stream(p), err
 			}, func(op *huma.Operation) {
 				op.Hidden = method == http.MethodHead
@@ -94,12 +95,13 @@ func pdfRoute[I any](s *Server, api group, name, path, what string, target func(
 			})
 	}
 	route(api, "link-"+name+"-pdf", "POST "+path+"/pdf-link", "Make a link, good for 180 s without login, to the PDF of "+what,
-		func(ctx context.Context, in *I) (download.Link, error) {
-			t, err := target(in)
+		func(ctx context.Context, in *I) (downloadLink, error) {
+			by, err := (*in).asker(ctx)
 			if err != nil {
-				return download.Link{}, err
+				return downloadLink{}, err
 			}
-			return s.Downloads.Link(ctx, t)
+			link, err := s.Downloads.Link(ctx, by, (*in).target())
+			return downloadLink{URL: link.URL, ExpiresAt: link.ExpiresAt}, err
 		})
 }
 

@@ -7,10 +7,13 @@ import (
 )
 
 func (s *Server) receiptRoutes(api group) {
-	issue := owned(s, s.Receipts.Make)
 	rawRoute(api, "get-notification-receipt", "GET /citizens/{c}/notifications/{id}/receipt", "Get a notice's receipt, in Spanish",
-		func(ctx context.Context, in *citizenItem) (*huma.StreamResponse, error) {
-			receipt, err := issue(ctx, in)
+		func(ctx context.Context, in *viewedItem) (*huma.StreamResponse, error) {
+			by, c, err := in.parties(ctx, s)
+			if err != nil {
+				return nil, err
+			}
+			receipt, err := s.Receipts.Make(ctx, by, c, in.ID)
 			return stream(receipt), err
 		}, func(op *huma.Operation) {
 			op.Responses = map[string]*huma.Response{

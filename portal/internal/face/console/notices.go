@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -17,7 +18,7 @@ type search struct {
 
 func (s *server) notices(v *view.Visit) error {
 	query := v.Query("q")
-	c, list, err := s.search(v.R.Context(), query, v.PageRequest())
+	c, list, err := s.search(v.R.Context(), v.Actor, query, v.PageRequest())
 	if err != nil {
 		return err
 	}
@@ -26,14 +27,14 @@ func (s *server) notices(v *view.Visit) error {
 
 // search takes query for a citizen, else a case's number, else a document's.
 // An empty one finds every notice.
-func (s *server) search(ctx context.Context, query string, p page.Request) (c citizen.Citizen, list page.List[notice.Notice], err error) {
+func (s *server) search(ctx context.Context, by actor.Actor, query string, p page.Request) (c citizen.Citizen, list page.List[notice.Notice], err error) {
 	if c, err = s.Citizens.Find(ctx, query); err != nil {
 		return c, list, err
 	}
 	if c.ID != "" {
-		list, _, err = s.Notices.Inbox(ctx, c, p)
-	} else if list, err = s.Notices.List(ctx, notice.Filter{CaseNumber: query}, p); err == nil && len(list.Items) == 0 {
-		list, err = s.Notices.List(ctx, notice.Filter{OfficialNumber: query}, p)
+		list, _, err = s.Notices.Search(ctx, by, c, notice.Query{}, p)
+	} else if list, err = s.Notices.List(ctx, by, notice.Filter{CaseNumber: query}, p); err == nil && len(list.Items) == 0 {
+		list, err = s.Notices.List(ctx, by, notice.Filter{OfficialNumber: query}, p)
 	}
 	return c, list, err
 }
@@ -43,7 +44,7 @@ func (s *server) receipt(v *view.Visit) error {
 	if err != nil {
 		return err
 	}
-	receipt, err := s.Receipts.Make(v.R.Context(), c, v.Param("id"))
+	receipt, err := s.Receipts.Make(v.R.Context(), v.Actor, c, v.Param("id"))
 	if err == nil {
 		receipt.ServeHTTP(v.W, v.R)
 	}

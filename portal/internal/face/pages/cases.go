@@ -10,7 +10,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 const blockedText = "El municipio suspendió el acceso de tu cuenta. Para recuperarlo, acercate o comunicate con el municipio y tené a mano tu DNI."
@@ -38,12 +37,12 @@ func (s *server) oneCase(v *view.Visit, c citizen.Citizen) error {
 	if err != nil {
 		return casesFailed(v, err)
 	}
-	notices, _, err := s.Notices.Search(v.R.Context(), c, notice.Query{CaseID: found.CaseID}, page.Request{Limit: 1})
+	notified, err := s.Notices.AnyInCase(v.R.Context(), v.Actor, c, found.CaseID)
 	if err != nil {
 		return err
 	}
 	data := casePage{Case: found}
-	if len(notices.Items) > 0 {
+	if notified {
 		data.Notices = inboxPath + "?" + url.Values{caseParam: {found.CaseID}}.Encode()
 	}
 	return v.Show(view.Page{Template: "case", Title: "Expediente", Data: data})

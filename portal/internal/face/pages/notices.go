@@ -44,7 +44,7 @@ func placeOf(v *view.Visit) string {
 
 func (s *server) inbox(v *view.Visit, c citizen.Citizen) error {
 	query := notice.Query{Text: v.Query(textParam), Unread: v.Query(unreadParam) != "", CaseID: v.Query(caseParam)}
-	list, unread, err := s.Notices.Search(v.R.Context(), c, query, v.PageRequest())
+	list, unread, err := s.Notices.Search(v.R.Context(), v.Actor, c, query, v.PageRequest())
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,7 @@ func (s *server) inbox(v *view.Visit, c citizen.Citizen) error {
 
 // Titles name no document: they stay in the history of a shared browser.
 func (s *server) notice(v *view.Visit, c citizen.Citizen) error {
-	n, err := s.Notices.Get(v.R.Context(), c, v.Param("id"))
+	n, err := s.Notices.Get(v.R.Context(), v.Actor, c, v.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *server) notice(v *view.Visit, c citizen.Citizen) error {
 }
 
 func (s *server) acknowledge(v *view.Visit, c citizen.Citizen) error {
-	n, err := s.Notices.Acknowledge(v.R.Context(), c, v.Param("id"))
+	n, err := s.Notices.Acknowledge(v.R.Context(), v.Actor, c, v.Param("id"))
 	if err == nil {
 		s.Site.Redirect(v.W, inboxPath+"/"+n.ID+placeOf(v))
 	}
@@ -75,7 +75,7 @@ func (s *server) acknowledge(v *view.Visit, c citizen.Citizen) error {
 }
 
 func (s *server) receipt(v *view.Visit, c citizen.Citizen) error {
-	receipt, err := s.Receipts.Make(v.R.Context(), c, v.Param("id"))
+	receipt, err := s.Receipts.Make(v.R.Context(), v.Actor, c, v.Param("id"))
 	if err == nil {
 		receipt.ServeHTTP(v.W, v.R)
 	}

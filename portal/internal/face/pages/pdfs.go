@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
@@ -14,23 +15,23 @@ import (
 
 func (s *server) noticePDF(v *view.Visit, c citizen.Citizen) error {
 	back := view.Link{Path: inboxPath + placeOf(v), Text: "Volver a las notificaciones"}
-	return s.pdf(v, download.Target{Citizen: c.ID, NoticeID: v.Param("id")}, back)
+	return s.pdf(v, v.Actor, download.Target{Citizen: c.ID, NoticeID: v.Param("id")}, back)
 }
 
 func (s *server) casePDF(v *view.Visit, c citizen.Citizen) error {
 	back := view.Link{Path: "/expedientes", Text: "Volver a los expedientes"}
-	return s.pdf(v, download.Target{Citizen: c.ID, CaseID: v.Param("id"), DocumentID: v.Param("document")}, back)
+	return s.pdf(v, v.Actor, download.Target{Citizen: c.ID, CaseID: v.Param("id"), DocumentID: v.Param("document")}, back)
 }
 
 func (s *server) signedPDF(v *view.Visit, c citizen.Citizen) error {
 	back := view.Link{Path: "/tramites", Text: "Volver a los trámites"}
-	return s.pdf(v, download.Target{Citizen: c.ID, DocumentID: v.Param("document")}, back)
+	return s.pdf(v, v.Actor, download.Target{Citizen: c.ID, DocumentID: v.Param("document")}, back)
 }
 
 // linkedPDF serves the API's pdf-link, to a browser that came from the
 // municipality's own portal and has no session here.
 func (s *server) linkedPDF(v *view.Visit) error {
-	target, err := s.Downloads.Redeem(v.Param("token"))
+	by, target, err := s.Downloads.Redeem(v.R.Context(), v.Param("token"))
 	switch {
 	case errors.Is(err, download.ErrLinkExpired):
 		return v.Say(http.StatusGone, view.Message{
@@ -40,15 +41,15 @@ func (s *server) linkedPDF(v *view.Visit) error {
 	case err != nil:
 		return pdfFailed(v, err, view.Link{})
 	}
-	return s.pdf(v, target, view.Link{})
+	return s.pdf(v, by, target, view.Link{})
 }
 
-func (s *server) pdf(v *view.Visit, target download.Target, back view.Link) error {
+func (s *server) pdf(v *view.Visit, by actor.Actor, target download.Target, back view.Link) error {
 	if speculative(v.R) {
 		// Browsers discard a failed prefetch, so the click that counts still arrives.
 		return fault.Unavailable("a PDF is not prefetched", 0)
 	}
-	p, err := s.Downloads.Fetch(v.R.Context(), target, v.R.Method)
+	p, err := s.Downloads.Fetch(v.R.Context(), by, target, v.R.Method)
 	if err != nil {
 		return pdfFailed(v, err, back)
 	}

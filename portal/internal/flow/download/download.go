@@ -11,6 +11,8 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
@@ -18,6 +20,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -35,6 +38,7 @@ type Config struct {
 	Notices  *notice.Service
 	Filings  *filing.Service
 	PDFs     *pdf.Service
+	Tokens   *token.Service
 }
 
 // Service serves PDFs.
@@ -59,40 +63,50 @@ type Target struct {
 	NoticeID   string `json:"n,omitempty"`
 	CaseID     string `json:"e,omitempty"`
 	DocumentID string `json:"d,omitempty"`
-	// Staff is set when it is not the citizen who will see it.
-	Staff bool `json:"s,omitempty"`
 }
 
 // Locate returns what answers a GET or a HEAD for the target, which must then be
 // served: a redirect to GDI's link if there is one. Its errors are those of
 // [pdf.Service.Locate], and what is not the citizen's is fault.ErrNotFound.
-func (s *Service) Locate(ctx context.Context, t Target, method string) (pdf.PDF, error) {
-	return s.open(ctx, t, method, s.cfg.PDFs.Locate)
+func (s *Service) Locate(ctx context.Context, by actor.Actor, t Target, method string) (pdf.PDF, error) {
+	return s.open(ctx, by, t, method, s.cfg.PDFs.Locate)
 }
 
 // Fetch is Locate for a browser, which always gets the PDF's bytes: it could
 // make nothing of a link that has expired or whose host is down.
-func (s *Service) Fetch(ctx context.Context, t Target, method string) (pdf.PDF, error) {
-	return s.open(ctx, t, method, s.cfg.PDFs.Fetch)
+func (s *Service) Fetch(ctx context.Context, by actor.Actor, t Target, method string) (pdf.PDF, error) {
+	return s.open(ctx, by, t, method, s.cfg.PDFs.Fetch)
 }
 
-func (s *Service) open(ctx context.Context, t Target, method string, get func(context.Context, pdf.Ref) (pdf.PDF, error)) (pdf.PDF, error) {
+func (s *Service) open(ctx context.Context, by actor.Actor, t Target, method string, get func(context.Context, pdf.Ref) (pdf.PDF, error)) (pdf.PDF, error) {
 	asking, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	ref, n, err := s.resolve(asking, t)
+	ref, n, err := s.resolve(asking, by, t)
 	if err != nil {
 		return nil, err
 	}
 	p, err := get(asking, ref)
-	if err != nil || n == nil || t.Staff || method == http.MethodHead {
-		return p, err
+	if err != nil {
+		return nil, err
 	}
-	// A legal date can rest on the opening, so nothing is sent unless it is on record.
-	if err := s.cfg.Notices.MarkOpened(ctx, *n); err != nil {
+	if err := s.record(ctx, by, ref, n, method); err != nil {
 		p.Close()
-		return nil, fmt.Errorf("record that notice %s was opened: %w", n.ID, err)
+		return nil, err
 	}
 	return p, nil
+}
+
+// record writes down that by is about to be given a PDF. Nothing is sent if it
+// fails: a legal date can rest on the opening.
+func (s *Service) record(ctx context.Context, by actor.Actor, ref pdf.Ref, n *notice.Notice, method string) error {
+	look := audit.Act{Action: actor.ViewPDF, CitizenID: ref.CitizenID, Target: ref.DocumentID}
+	if err := audit.Look(ctx, s.db, by, look); err != nil || n == nil || method == http.MethodHead {
+		return err
+	}
+	if err := s.cfg.Notices.MarkOpened(ctx, by, *n); err != nil {
+		return fmt.Errorf("record that notice %s was opened: %w", n.ID, err)
+	}
+	return nil
 }
 
 // Recheck is a background pass that asks GDI about one withheld notice whose
@@ -115,16 +129,19 @@ func (s *Service) Recheck(ctx context.Context) (more bool, err error) {
 }
 
 // resolve works out what to ask GDI for, and the notice, if any, that it is the document of.
-func (s *Service) resolve(ctx context.Context, t Target) (ref pdf.Ref, n *notice.Notice, err error) {
+func (s *Service) resolve(ctx context.Context, by actor.Actor, t Target) (ref pdf.Ref, n *notice.Notice, err error) {
 	c, err := s.cfg.Citizens.Find(ctx, t.Citizen)
 	if err != nil {
+		return ref, nil, err
+	}
+	if err := by.MayFor(actor.ViewPDF, c.ID); err != nil {
 		return ref, nil, err
 	}
 	ref = pdf.Ref{CaseID: gdiid.Clean(t.CaseID), DocumentID: gdiid.Clean(t.DocumentID)}
 	var found notice.Notice
 	switch {
 	case t.NoticeID != "":
-		if found, err = s.cfg.Notices.Get(ctx, c, t.NoticeID); err != nil {
+		if found, err = s.cfg.Notices.Lookup(ctx, c, t.NoticeID); err != nil {
 			return ref, nil, err
 		}
 	case t.CaseID != "":

@@ -1,6 +1,7 @@
 package download
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -11,8 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
 )
 
 // LinkPath is where links point, followed by their token.
@@ -25,8 +28,8 @@ var ErrLinkExpired = &fault.Error{Status: http.StatusGone, Message: "the link ha
 
 // Link is the portal's own link to one PDF, for a browser with no session.
 type Link struct {
-	URL       string    `json:"url"`
-	ExpiresAt time.Time `json:"expires_at"`
+	URL       string
+	ExpiresAt time.Time
 }
 
 // claims are what a link carries. It is signed, not stored, so making one costs
@@ -34,14 +37,19 @@ type Link struct {
 type claims struct {
 	Target
 	Expires int64 `json:"x"`
+	// Token is the ID of the token that asked for the link. Left out, it is PORTAL_API_TOKEN.
+	Token string `json:"t,omitempty"`
+	// Representative is the ID of the one for whom the token asked, if any.
+	Representative string `json:"r,omitempty"`
+	Onlooker       bool   `json:"s,omitempty"`
 }
 
 // Link returns a link to the target. GDI is asked now only if the portal cannot
 // tell that the document is the citizen's, so a page of links costs no budget.
-func (s *Service) Link(ctx context.Context, t Target) (Link, error) {
+func (s *Service) Link(ctx context.Context, by actor.Actor, t Target) (Link, error) {
 	asking, cancel := context.WithTimeout(ctx, timeLimit)
 	defer cancel()
-	ref, _, err := s.resolve(asking, t)
+	ref, _, err := s.resolve(asking, by, t)
 	if err != nil {
 		return Link{}, err
 	}
@@ -59,7 +67,11 @@ func (s *Service) Link(ctx context.Context, t Target) (Link, error) {
 	}
 	t.Citizen = c.ID
 	expires := s.db.Now().Add(linkLife).Truncate(time.Second)
-	payload, err := json.Marshal(claims{t, expires.Unix()})
+	signed := claims{Target: t, Expires: expires.Unix(), Token: by.ID, Onlooker: by.Onlooker()}
+	if by.Kind == actor.KindRepresentative {
+		signed.Token, signed.Representative = by.Via, by.ID
+	}
+	payload, err := json.Marshal(signed)
 	if err != nil {
 		return Link{}, err
 	}
@@ -67,20 +79,34 @@ func (s *Service) Link(ctx context.Context, t Target) (Link, error) {
 	return Link{URL: s.cfg.PortalURL + LinkPath + encoded + "." + s.sign(encoded), ExpiresAt: expires}, nil
 }
 
-// Redeem returns the target of a link's token. A false token is fault.ErrNotFound.
-func (s *Service) Redeem(token string) (Target, error) {
-	encoded, signature, _ := strings.Cut(token, ".")
+// Redeem returns who asked for a link, with the permissions that they have now,
+// and its target. A false link is fault.ErrNotFound, and so is one whose token or
+// mandate has ended.
+func (s *Service) Redeem(ctx context.Context, link string) (by actor.Actor, t Target, err error) {
+	encoded, signature, _ := strings.Cut(link, ".")
 	if !hmac.Equal([]byte(signature), []byte(s.sign(encoded))) {
-		return Target{}, fault.ErrNotFound
+		return by, t, fault.ErrNotFound
 	}
 	var c claims
 	if err := json.NewDecoder(base64.NewDecoder(base64.RawURLEncoding, strings.NewReader(encoded))).Decode(&c); err != nil {
-		return Target{}, err
+		return by, t, err
 	}
 	if s.db.Now().After(time.Unix(c.Expires, 0)) {
-		return Target{}, ErrLinkExpired
+		return by, t, ErrLinkExpired
 	}
-	return c.Target, nil
+	by, err = s.author(ctx, c)
+	return by, c.Target, err
+}
+
+func (s *Service) author(ctx context.Context, c claims) (actor.Actor, error) {
+	by, err := s.cfg.Tokens.Actor(ctx, cmp.Or(c.Token, actor.APITokenID))
+	if errors.Is(err, token.ErrUnknown) || c.Representative != "" {
+		return actor.Actor{}, fault.ErrNotFound
+	}
+	if c.Onlooker {
+		by = by.AsOnlooker()
+	}
+	return by, err
 }
 
 func (s *Service) sign(encoded string) string {

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
@@ -36,11 +38,17 @@ type Service struct{ cfg Config }
 // New returns the service.
 func New(cfg Config) *Service { return &Service{cfg: cfg} }
 
-// Make returns the receipt of a citizen's notice as it stands now, and records
+// Make returns the receipt of a citizen's notice as it stands now. It opens
 // nothing. Someone else's notice is fault.ErrNotFound.
-func (s *Service) Make(ctx context.Context, c citizen.Citizen, noticeID string) (Receipt, error) {
-	n, err := s.cfg.Notices.Get(ctx, c, noticeID)
+func (s *Service) Make(ctx context.Context, by actor.Actor, c citizen.Citizen, noticeID string) (Receipt, error) {
+	if err := by.MayFor(actor.ViewNoticeReceipt, c.ID); err != nil {
+		return Receipt{}, err
+	}
+	n, err := s.cfg.Notices.Lookup(ctx, c, noticeID)
 	if err != nil {
+		return Receipt{}, err
+	}
+	if err := audit.Look(ctx, s.cfg.DB, by, n.Act(actor.ViewNoticeReceipt)); err != nil {
 		return Receipt{}, err
 	}
 	f := facts{municipality: s.cfg.Name(ctx), notice: n, zone: s.cfg.Zone}

@@ -7,6 +7,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
@@ -78,13 +80,11 @@ type Filter struct {
 	OfficialNumber string
 }
 
-// Inbox returns a page of a citizen's notices, and how many of them all are unread.
-func (s *Service) Inbox(ctx context.Context, c citizen.Citizen, p page.Request) (list page.List[Notice], unread int, err error) {
-	return s.Search(ctx, c, Query{}, p)
-}
-
 // List returns a page of the whole municipality's notices.
-func (s *Service) List(ctx context.Context, f Filter, p page.Request) (page.List[Notice], error) {
+func (s *Service) List(ctx context.Context, by actor.Actor, f Filter, p page.Request) (page.List[Notice], error) {
+	if err := audit.Search(ctx, s.db, by, actor.SearchNotices, f.CaseNumber+f.OfficialNumber); err != nil {
+		return page.List[Notice]{}, err
+	}
 	select {
 	case s.listing <- struct{}{}:
 		defer func() { <-s.listing }()
@@ -101,11 +101,29 @@ func (s *Service) page(ctx context.Context, p page.Request, w where) (page.List[
 }
 
 // Get returns a citizen's notice. Someone else's is fault.ErrNotFound.
-func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
+func (s *Service) Get(ctx context.Context, by actor.Actor, c citizen.Citizen, id string) (Notice, error) {
+	if err := by.MayFor(actor.ViewNotice, c.ID); err != nil {
+		return Notice{}, err
+	}
+	n, err := s.Lookup(ctx, c, id)
+	if err != nil {
+		return Notice{}, err
+	}
+	return n, audit.Look(ctx, s.db, by, n.Act(actor.ViewNotice))
+}
+
+// Act describes an action on n for the audit log.
+func (n Notice) Act(action actor.Action) audit.Act {
+	return audit.Act{Action: action, CitizenID: n.CitizenID, Target: n.ID}
+}
+
+// Lookup is Get for other packages, which check and record their own act.
+func (s *Service) Lookup(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
 	return s.one(ctx, ownedBy(c).and("id = ?", gdiid.Clean(id)))
 }
 
-// OfDocument returns the notice, if there is one, that told a citizen of a document in a case.
+// OfDocument returns the notice, if there is one, that told a citizen of a
+// document in a case. Like Lookup, it is for other packages.
 func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, caseID, documentID string) (Notice, error) {
 	return s.one(ctx, ownedBy(c).and("case_id = ?", gdiid.Clean(caseID)).and("document_id = ?", gdiid.Clean(documentID)))
 }
@@ -122,30 +140,37 @@ func (s *Service) one(ctx context.Context, w where) (Notice, error) {
 }
 
 // Acknowledge records that the citizen acknowledged receipt. Only the first time counts.
-func (s *Service) Acknowledge(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
-	n, err := s.Get(ctx, c, id)
+func (s *Service) Acknowledge(ctx context.Context, by actor.Actor, c citizen.Citizen, id string) (Notice, error) {
+	if err := by.MayFor(actor.AcknowledgeNotice, c.ID); err != nil {
+		return Notice{}, err
+	}
+	n, err := s.Lookup(ctx, c, id)
 	if err != nil || n.AcknowledgedAt != nil {
 		return n, err
 	}
-	if err := s.stamp(ctx, n, "acknowledged_at", ledger.NoticeAcknowledged); err != nil {
-		return n, err
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		if first, err := setOnce(ctx, tx, n.ID, "acknowledged_at"); err != nil || !first {
+			return err
+		}
+		s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.NoticeAcknowledged, Data: n.eventData().By(by)})
+		return audit.Change(ctx, tx, by, n.Act(actor.AcknowledgeNotice))
+	})
+	if err != nil {
+		return Notice{}, err
 	}
-	return s.Get(ctx, c, id)
+	return s.Lookup(ctx, c, id)
 }
 
-// MarkOpened records that the citizen was given the PDF. Only the first time counts.
-func (s *Service) MarkOpened(ctx context.Context, n Notice) error {
-	if n.OpenedAt != nil {
-		return nil
+// MarkOpened records that by is being given the PDF. Only the first time counts,
+// and an onlooker never does. The caller records the look.
+func (s *Service) MarkOpened(ctx context.Context, by actor.Actor, n Notice) error {
+	if err := by.MayFor(actor.ViewPDF, n.CitizenID); err != nil || by.Onlooker() || n.OpenedAt != nil {
+		return err
 	}
-	return s.stamp(ctx, n, "opened_at", ledger.NoticeOpened)
-}
-
-func (s *Service) stamp(ctx context.Context, n Notice, column, eventType string) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		first, err := setOnce(ctx, tx, n.ID, column)
+		first, err := setOnce(ctx, tx, n.ID, "opened_at")
 		if first {
-			s.ledger.Append(ctx, tx, ledger.Event{Type: eventType, Data: n.eventData()})
+			s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.NoticeOpened, Data: n.eventData().By(by)})
 		}
 		return err
 	})

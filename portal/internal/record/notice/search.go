@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -25,7 +27,25 @@ type Query struct {
 
 // Search returns a page of the citizen's notices that match q, and how many of
 // all their notices are unread.
-func (s *Service) Search(ctx context.Context, c citizen.Citizen, q Query, p page.Request) (list page.List[Notice], unread int, err error) {
+func (s *Service) Search(ctx context.Context, by actor.Actor, c citizen.Citizen, q Query, p page.Request) (list page.List[Notice], unread int, err error) {
+	if err := audit.Look(ctx, s.db, by, audit.Act{Action: actor.ListNotices, CitizenID: c.ID}); err != nil {
+		return list, 0, err
+	}
+	return s.Of(ctx, c, q, p)
+}
+
+// AnyInCase reports whether the citizen has a notice in a case. It is part of
+// looking at that case, and leaves no audit row of its own.
+func (s *Service) AnyInCase(ctx context.Context, by actor.Actor, c citizen.Citizen, caseID string) (bool, error) {
+	if err := by.MayFor(actor.ListNotices, c.ID); err != nil {
+		return false, err
+	}
+	found, err := s.find(ctx, ownedBy(c).and("case_id = ?", gdiid.Clean(caseID)), 1)
+	return len(found) > 0, err
+}
+
+// Of is Search for other packages, which check and record their own act.
+func (s *Service) Of(ctx context.Context, c citizen.Citizen, q Query, p page.Request) (list page.List[Notice], unread int, err error) {
 	w := ownedBy(c)
 	if q.Unread {
 		w = w.also(isUnread)
