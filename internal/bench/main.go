@@ -33,6 +33,7 @@ type options struct {
 	small, large, requests     int
 	filings, filingMB          int
 	pdfs, pdfMB                int
+	events                     int
 }
 
 // bench is one run of the command.
@@ -49,7 +50,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.databaseURL, "database-url", "", "a PostgreSQL `URL` whose user may create databases (default: SQLite)")
 	flag.StringVar(&o.binary, "binary", "", "measure this gdi-portal `file` instead of building one")
-	flag.StringVar(&o.parts, "parts", "burst,lists,memory", "what to measure; memory stands for "+memoryParts)
+	flag.StringVar(&o.parts, "parts", "burst,lists,seals,memory", "what to measure; memory stands for "+memoryParts)
 	flag.IntVar(&o.repeats, "repeats", 3, "burst: runs of each side, alternating; medians are reported")
 	flag.IntVar(&o.connections, "connections", 32, "connections that callbacks arrive on")
 	flag.IntVar(&o.citizens, "citizens", 5000, "citizens that the notices are spread over")
@@ -57,6 +58,7 @@ func main() {
 	flag.IntVar(&o.small, "small", 10_000, "lists: notices in the smaller database")
 	flag.IntVar(&o.large, "large", 100_000, "lists: notices in the larger database")
 	flag.IntVar(&o.requests, "requests", 500, "lists: requests of each kind at each size")
+	flag.IntVar(&o.events, "events", 1_000_000, "seals: events that the portal finds unsealed")
 	flag.IntVar(&o.filings, "filings", 20, "files: simultaneous filings")
 	flag.IntVar(&o.filingMB, "filing-mb", 30, "files: size of a filing's request")
 	flag.IntVar(&o.pdfs, "pdfs", 100, "files: simultaneous downloads, each of another PDF")
@@ -77,12 +79,12 @@ func main() {
 }
 
 func run(ctx context.Context, o options) (err error) {
-	if min(o.repeats, o.connections, o.citizens, o.burst, o.small, o.large, o.requests, o.filings, o.filingMB, o.pdfs, o.pdfMB) < 1 {
+	if min(o.repeats, o.connections, o.citizens, o.burst, o.small, o.large, o.requests, o.filings, o.filingMB, o.pdfs, o.pdfMB, o.events) < 1 {
 		return errors.New("every size and count must be at least 1")
 	}
 	b := &bench{options: o}
 	known := map[string]func(context.Context) error{
-		"burst": b.measureBurst, "lists": b.measureLists,
+		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals,
 		"files": b.measureFiles, "streams": b.measureStreams, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
 	}
@@ -90,7 +92,7 @@ func run(ctx context.Context, o options) (err error) {
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {
 		part := known[strings.TrimSpace(name)]
 		if part == nil {
-			return fmt.Errorf("-parts: %q is not one of burst,lists,memory,%s", name, memoryParts)
+			return fmt.Errorf("-parts: %q is not one of burst,lists,seals,memory,%s", name, memoryParts)
 		}
 		parts = append(parts, part)
 	}
