@@ -9,10 +9,13 @@ const (
 	PortalNotificationAcknowledged = "notification.acknowledged"
 	PortalNotificationWithheld     = "notification.withheld"
 	PortalNotificationRestored     = "notification.restored"
+	PortalNotificationHandedOver   = "notification.handed_over"
+	PortalNotificationTermSet      = "notification.term_set"
 	PortalDocumentSigned           = "document.signed"
 	PortalDocumentNumbered         = "document.numbered"
 	PortalDocumentSignatureFailed  = "document.signature_failed"
 	PortalDocumentArchived         = "document.archived"
+	PortalFilingReceived           = "filing.received"
 	PortalFilingSigned             = "filing.signed"
 	PortalFilingSignedTwice        = "filing.signed_twice"
 	PortalFilingResubmitted        = "filing.resubmitted"
@@ -20,6 +23,9 @@ const (
 	PortalFilingNeedsAttention     = "filing.needs_attention"
 	PortalFilingResolved           = "filing.resolved"
 	PortalFilingProposed           = "filing.proposed"
+	PortalRuleRecorded             = "rule.recorded"
+	PortalRuleWithdrawn            = "rule.withdrawn"
+	PortalCalendarChanged          = "calendar.changed"
 	PortalMailingUpdated           = "mailing.updated"
 	PortalIntakeGap                = "intake.gap"
 	PortalEndpointPaused           = "endpoint.paused"
@@ -60,6 +66,22 @@ type PortalData struct {
 	OfficialNumber string `json:"official_number,omitempty"`
 	CallbackSHA256 string `json:"callback_sha256,omitempty"`
 	PDFSHA256      string `json:"pdf_sha256,omitempty"`
+	// ContentSHA256 is that of the bytes that GDI is sent for a filing.
+	ContentSHA256 string `json:"content_sha256,omitempty"`
+	// RuleID, Rule, Source and Terms describe a rule for legal dates. Terms are
+	// written as "DISP:5,RESO:10", and Date is the rule's first day.
+	RuleID string `json:"rule_id,omitempty"`
+	Rule   string `json:"rule,omitempty"`
+	Source string `json:"source,omitempty"`
+	Terms  string `json:"terms,omitempty"`
+	// In a [PortalCalendarChanged], either Date, DayName and Business ("true" or
+	// "false") say what a day now is, or Year was confirmed.
+	Date     string `json:"date,omitempty"`
+	DayName  string `json:"day_name,omitempty"`
+	Business string `json:"business,omitempty"`
+	Year     string `json:"year,omitempty"`
+	// Days are those of a [PortalNotificationTermSet].
+	Days string `json:"days,omitempty"`
 	// From and To bound a [PortalIntakeGap].
 	From time.Time `json:"from,omitzero"`
 	To   time.Time `json:"to,omitzero"`

@@ -21,10 +21,10 @@ func TestAnInvalidCallbackCanBeReadAndDismissed(t *testing.T) {
 		all := items[intake.Callback](w, "/admin/callbacks")
 		applied, partial, garbled := "/admin/callbacks/"+all[0].ID, "/admin/callbacks/"+all[1].ID, "/admin/callbacks/"+all[2].ID
 
-		got := get[struct {
+		got := decode[struct {
 			Status, Body string
 			SHA256       string `json:"body_sha256"`
-		}](w, garbled)
+		}](w.admin("GET", garbled, "").want(200))
 		equal(t, "the callback", []string{got.Status, got.Body, got.SHA256},
 			[]string{"invalid", "<script>alert(1)</script> A\uFFFDo", fmt.Sprintf("%x", sha256.Sum256([]byte(body)))})
 		v := w.operator()

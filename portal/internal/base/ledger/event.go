@@ -20,10 +20,13 @@ const (
 	NoticeAcknowledged      = "notification.acknowledged"
 	NoticeWithheld          = "notification.withheld"
 	NoticeRestored          = "notification.restored"
+	NoticeHandedOver        = "notification.handed_over"
+	NoticeTermSet           = "notification.term_set"
 	DocumentSigned          = "document.signed"
 	DocumentNumbered        = "document.numbered"
 	DocumentSignatureFailed = "document.signature_failed"
 	DocumentArchived        = "document.archived"
+	FilingReceived          = "filing.received"
 	FilingSigned            = "filing.signed"
 	FilingSignedTwice       = "filing.signed_twice"
 	FilingResubmitted       = "filing.resubmitted"
@@ -31,6 +34,9 @@ const (
 	FilingNeedsAttention    = "filing.needs_attention"
 	FilingResolved          = "filing.resolved"
 	FilingProposed          = "filing.proposed"
+	RuleRecorded            = "rule.recorded"
+	RuleWithdrawn           = "rule.withdrawn"
+	CalendarChanged         = "calendar.changed"
 	MailingUpdated          = "mailing.updated"
 	IntakeGap               = "intake.gap"
 	EndpointPaused          = "endpoint.paused"
@@ -40,9 +46,10 @@ const (
 // Types lists every type of event that the ledger holds.
 func Types() []string {
 	return []string{
-		NoticeAvailable, NoticeOpened, NoticeAcknowledged, NoticeWithheld, NoticeRestored,
+		NoticeAvailable, NoticeOpened, NoticeAcknowledged, NoticeWithheld, NoticeRestored, NoticeHandedOver, NoticeTermSet,
 		DocumentSigned, DocumentNumbered, DocumentSignatureFailed, DocumentArchived,
-		FilingSigned, FilingSignedTwice, FilingResubmitted, FilingRefused, FilingNeedsAttention, FilingResolved, FilingProposed,
+		FilingReceived, FilingSigned, FilingSignedTwice, FilingResubmitted, FilingRefused, FilingNeedsAttention, FilingResolved, FilingProposed,
+		RuleRecorded, RuleWithdrawn, CalendarChanged,
 		MailingUpdated, IntakeGap, EndpointPaused, EndpointResumed,
 	}
 }
@@ -66,15 +73,20 @@ type Event struct {
 	Line []byte `json:"-"`
 }
 
-// Data holds IDs and hashes only: the ledger is kept for good, so it may hold
-// no personal data.
+// Data holds IDs, hashes and what legal dates follow from. The ledger is kept for
+// good, so it may hold no personal data. Every value is encoded as a string.
 type Data struct {
 	ActorID        string    `json:"actor_id,omitempty"`
 	ActorKind      string    `json:"actor_kind,omitempty"`
 	ActorVia       string    `json:"actor_via,omitempty"`
+	Business       string    `json:"business,omitempty"`
 	CallbackSHA256 string    `json:"callback_sha256,omitempty"`
 	CaseID         string    `json:"case_id,omitempty"`
 	CitizenID      string    `json:"citizen_id,omitempty"`
+	ContentSHA256  string    `json:"content_sha256,omitempty"`
+	Date           string    `json:"date,omitempty"`
+	DayName        string    `json:"day_name,omitempty"`
+	Days           string    `json:"days,omitempty"`
 	DocumentID     string    `json:"document_id,omitempty"`
 	EndpointID     string    `json:"endpoint_id,omitempty"`
 	FilingID       string    `json:"filing_id,omitempty"`
@@ -83,7 +95,12 @@ type Data struct {
 	NoticeID       string    `json:"notification_id,omitempty"`
 	OfficialNumber string    `json:"official_number,omitempty"`
 	PDFSHA256      string    `json:"pdf_sha256,omitempty"`
+	Rule           string    `json:"rule,omitempty"`
+	RuleID         string    `json:"rule_id,omitempty"`
+	Source         string    `json:"source,omitempty"`
+	Terms          string    `json:"terms,omitempty"`
 	To             time.Time `json:"to,omitzero"`
+	Year           string    `json:"year,omitempty"`
 }
 
 // By returns d as the data of an act, which says who did it.
@@ -119,7 +136,7 @@ func (e Event) complete(api string, now time.Time) Event {
 	e.OccurredAt, d.From, d.To = e.OccurredAt.UTC(), d.From.UTC(), d.To.UTC()
 	for _, s := range []*string{
 		&d.CallbackSHA256, &d.CaseID, &d.CitizenID, &d.DocumentID, &d.EndpointID,
-		&d.FilingID, &d.MailingID, &d.NoticeID, &d.OfficialNumber, &d.PDFSHA256,
+		&d.FilingID, &d.MailingID, &d.NoticeID, &d.OfficialNumber, &d.PDFSHA256, &d.DayName, &d.Source, &d.Terms,
 	} {
 		*s = plain(*s)
 	}
