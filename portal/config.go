@@ -1,9 +1,17 @@
 package portal
 
 import (
+	"cmp"
+	"io"
 	"log/slog"
+	"net"
 	"net/netip"
+	"strings"
 	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/settings"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 )
 
 // Config is the portal's settings. Each field is named after the environment
@@ -64,15 +72,74 @@ type Config struct {
 }
 
 // DefaultConfig returns the settings that have a default.
-func DefaultConfig() Config {
-	return Config{
-		GDIRateLimit:  60,
-		Addr:          "127.0.0.1:8080",
-		DataDir:       "./data",
-		Archive:       true,
-		Resubmits:     1,
-		Retention:     2160 * time.Hour,
-		Timezone:      "America/Argentina/Buenos_Aires",
-		OIDCCUILClaim: "cuit",
+func DefaultConfig() (c Config) {
+	c.table(new(slog.Level)).Read(func(string) string { return "" })
+	return c
+}
+
+// Env gives the commands their settings by name, as [os.Getenv] does. Space and
+// quotes around a value are ignored, and an empty one means the default.
+type Env func(name string) string
+
+// config reads every setting, with a logger that writes to logs, and returns
+// all that is wrong with them. One that does not parse keeps its default.
+func (env Env) config(logs io.Writer) (c Config, faults settings.Faults) {
+	var level slog.Level
+	table := c.table(&level)
+	faults = table.Read(settings.Env(env))
+	c.Logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: level}))
+	c = c.tidied()
+	return c, append(table.Check(), faults...)
+}
+
+// storage reads the settings, and minds only those of the database.
+func (env Env) storage() (upkeep.Storage, error) {
+	cfg, faults := env.config(io.Discard)
+	return cfg.storage(), faults.Among("PORTAL_DATA_DIR", "DATABASE_URL").Err()
+}
+
+func (c Config) storage() upkeep.Storage {
+	return upkeep.Storage{DataDir: c.DataDir, DatabaseURL: c.DatabaseURL, BlobURL: c.BlobURL}
+}
+
+// resolved returns c with its derived defaults filled in, or an error that
+// names every setting at fault.
+func (c Config) resolved() (Config, error) {
+	c = c.tidied()
+	if err := c.table(new(slog.Level)).Check().Err(); err != nil {
+		return c, err
 	}
+	return c.derived(), nil
+}
+
+// derived returns c with the defaults that follow from other settings.
+func (c Config) derived() Config {
+	c.URL = cmp.Or(c.URL, localURL(c.Addr))
+	c.GDICallbackURL = cmp.Or(c.GDICallbackURL, c.URL+front.GDICallbackRoute)
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	return c
+}
+
+// tidied returns c with each setting in its one spelling.
+func (c Config) tidied() Config {
+	c.table(new(slog.Level)).Trim()
+	for _, field := range []*string{&c.URL, &c.DatabaseURL} {
+		if scheme, rest, ok := strings.Cut(*field, "://"); ok {
+			*field = strings.ToLower(scheme) + "://" + rest
+		}
+	}
+	c.URL = strings.TrimRight(c.URL, "/")
+	if isPort(c.Addr) {
+		c.Addr = "127.0.0.1:" + c.Addr
+	}
+	return c
+}
+
+// localURL is where this machine reaches a server that listens on addr.
+func localURL(addr string) string {
+	host, port, _ := net.SplitHostPort(addr) // a bad addr is reported by its own check
+	if host == "" || net.ParseIP(host).IsUnspecified() {
+		host = "127.0.0.1"
+	}
+	return "http://" + net.JoinHostPort(host, port)
 }

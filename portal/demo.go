@@ -13,6 +13,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/httpserver"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/settings"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/demo"
 )
 
@@ -20,7 +21,7 @@ import (
 // afterwards. It narrates a story to out, says where to go, and returns nil
 // when ctx ends. Of the settings it reads only PORTAL_ADDR.
 func Demo(ctx context.Context, env Env, out io.Writer) error {
-	return unlessStopped(ctx, runDemo(ctx, env.get("PORTAL_ADDR"), out))
+	return unlessStopped(ctx, runDemo(ctx, settings.Env(env).Get("PORTAL_ADDR"), out))
 }
 
 func runDemo(ctx context.Context, addr string, out io.Writer) error {

@@ -106,12 +106,16 @@ func (p *Portal) openStorage(ctx context.Context) (err error) {
 		return err
 	}
 	p.warnOfEncoding(ctx)
-	if p.blobs, err = blob.Open(ctx, cfg.BlobURL, filepath.Join(cfg.DataDir, blobDir)); err != nil {
+	if p.blobs, err = blob.Open(ctx, cfg.BlobURL, cfg.storage().BlobDir()); err != nil {
 		return err
 	}
 	p.closers = append(p.closers, p.blobs.Close)
 	return nil
 }
 
-// blobDir holds PDFs and large filings, inside the data directory.
-const blobDir = "blobs"
+// warnOfEncoding logs that a database which was already in use is not UTF-8.
+func (p *Portal) warnOfEncoding(ctx context.Context) {
+	if encoding := p.db.Encoding(); encoding != store.UTF8 {
+		p.log.WarnContext(ctx, "the database is not UTF-8, so it may refuse notices; gdi-portal check says how to convert it", "encoding", encoding)
+	}
+}

@@ -23,7 +23,7 @@ const stopLimit = 20 * time.Second
 // ctx has ended, even if that was before it had started.
 func Serve(ctx context.Context, env Env, logs io.Writer) error {
 	cfg, bad := env.config(logs)
-	if err := bad.err(); err != nil {
+	if err := bad.Err(); err != nil {
 		return err
 	}
 	listener, err := listen(ctx, &cfg)
@@ -54,7 +54,7 @@ func serve(ctx context.Context, cfg Config, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
-	p.log.InfoContext(ctx, "serving", "addr", listener.Addr().String(), "url", p.cfg.URL, "database", p.cfg.databasePlace())
+	p.log.InfoContext(ctx, "serving", "addr", listener.Addr().String(), "url", p.cfg.URL, "database", p.cfg.storage().Place())
 	return errors.Join(p.serveOn(ctx, listener, p.Handler()), p.Close())
 }
 

@@ -1,223 +1,186 @@
 package portal
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"log/slog"
-	"net/netip"
-	"slices"
-	"strconv"
-	"strings"
-	"time"
-	"unicode"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/settings"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 )
 
-// Env gives the commands their settings by name, as [os.Getenv] does. Space and
-// quotes around a value are ignored, and an empty one means the default.
-type Env func(name string) string
-
-func (env Env) get(name string) string {
-	value, _ := unquote(env(name))
-	return value
+// Setting describes a variable that [Env] is asked for, to a command's help.
+type Setting struct {
+	Name string
+	// Flags are the names of its flag, the main one first. A secret has none.
+	Flags             []string
+	Placeholder, Help string
+	Required          bool
 }
 
-// unquote takes off the quotes that a shell would have, and docker's --env-file does not.
-func unquote(text string) (value string, quoted bool) {
-	text = strings.TrimSpace(text)
-	for _, quote := range []string{`"`, `'`} {
-		if strings.Count(text, quote) == 2 && strings.HasPrefix(text, quote) && strings.HasSuffix(text, quote) {
-			return strings.TrimSpace(text[1 : len(text)-1]), true
-		}
+// Settings describes every setting.
+func Settings() (all []Setting) {
+	for s := range new(Config).table(new(slog.Level)).All() {
+		placeholder, help := s.Usage()
+		all = append(all, Setting{Name: s.Name, Flags: s.Flags(), Placeholder: placeholder, Help: help, Required: s.Required != "" && s.Default == ""})
 	}
-	return text, false
+	return all
 }
 
-// exactSettings can be any text, so quotes around one may be part of it. A wrong
-// guess would refuse every callback, or start on an empty database.
-var exactSettings = []string{
-	"GDI_API_KEY", "GDI_WEBHOOK_SECRET", "GDI_WEBHOOK_SECRET_PREVIOUS", "PORTAL_API_TOKEN", "PORTAL_ADMIN_TOKEN",
-	"OIDC_CLIENT_SECRET", "NOTIFICADO_WEBHOOK_SECRET", "PORTAL_DATA_DIR",
-}
-
-// checkQuotes refuses an exact setting that is in one pair of quotes. Of two
-// pairs, the inner one is plainly meant.
-func (env Env) checkQuotes(bad *badSettings) {
-	for _, name := range exactSettings {
-		value, quoted := unquote(env(name))
-		_, twice := unquote(value)
-		bad.require(!quoted || twice || value == "", name,
-			`is in quotes, which docker's --env-file keeps; remove them or, if they are part of it, add a pair of the other kind, as in '"abc"'`)
+// table declares every setting, bound to its field of c. The defaults, the
+// checks, the commands' flags and docs/settings.md all come from it.
+func (c *Config) table(logLevel *slog.Level) settings.Table {
+	return settings.Table{
+		{Title: "GDI", Settings: c.gdiSettings()},
+		{Title: "Serving", Settings: c.serverSettings(logLevel)},
+		{Title: "Storage", Settings: c.storageSettings()},
+		{Title: "Citizens' login", Settings: c.loginSettings()},
+		{Title: "Mail", Settings: c.mailSettings()},
+		{Title: "Seals", Settings: c.sealSettings()},
 	}
 }
 
-// texts are the settings that are plain text, by name.
-func (c *Config) texts() map[string]*string {
-	return map[string]*string{
-		"GDI_URL":                     &c.GDIURL,
-		"GDI_API_KEY":                 &c.GDIAPIKey,
-		"GDI_WEBHOOK_SECRET":          &c.GDIWebhookSecret,
-		"GDI_WEBHOOK_SECRET_PREVIOUS": &c.GDIWebhookSecretPrevious,
-		"GDI_CALLBACK_URL":            &c.GDICallbackURL,
-		"PORTAL_API_TOKEN":            &c.APIToken,
-		"PORTAL_ADMIN_TOKEN":          &c.AdminToken,
-		"PORTAL_ADDR":                 &c.Addr,
-		"PORTAL_URL":                  &c.URL,
-		"PORTAL_DATA_DIR":             &c.DataDir,
-		"DATABASE_URL":                &c.DatabaseURL,
-		"PORTAL_BLOB_URL":             &c.BlobURL,
-		"PORTAL_NAME":                 &c.Name,
-		"PORTAL_TIMEZONE":             &c.Timezone,
-		"PORTAL_HOME_URL":             &c.HomeURL,
-		"PORTAL_LOGOUT_URL":           &c.LogoutURL,
-		"PORTAL_LOGIN_URL":            &c.LoginURL,
-		"OIDC_ISSUER":                 &c.OIDCIssuer,
-		"OIDC_CLIENT_ID":              &c.OIDCClientID,
-		"OIDC_CLIENT_SECRET":          &c.OIDCClientSecret,
-		"OIDC_CUIL_CLAIM":             &c.OIDCCUILClaim,
-		"OIDC_REQUIRE":                &c.OIDCRequire,
-		"SMTP_URL":                    &c.SMTPURL,
-		"SMTP_FROM":                   &c.SMTPFrom,
-		"PORTAL_OPERATOR_EMAIL":       &c.OperatorEmail,
-		"PORTAL_SEAL_KEY":             &c.SealKey,
-		"PORTAL_SEAL_CERT":            &c.SealCert,
-		"PORTAL_TSA_URL":              &c.TSAURL,
-		"NOTIFICADO_WEBHOOK_SECRET":   &c.NotificadoWebhookSecret,
-	}
+func (c *Config) gdiSettings() []settings.Setting {
+	return []settings.Setting{{
+		Name: "GDI_URL", Field: settings.Text(&c.GDIURL, checkGDIURL), Required: "the URL of GDI's gateway", Example: "URL",
+		Help: "GDI's gateway.", More: "With or without `/api/v1`, `/api/v1/tad` or a final slash.",
+	}, {
+		Name: "GDI_API_KEY", Field: settings.Text(&c.GDIAPIKey, checkGDIKey), Secret: true, Required: "the TAD key from BackOffice",
+		Help: "The TAD key.",
+	}, {
+		Name: "GDI_WEBHOOK_SECRET", Field: settings.Text(&c.GDIWebhookSecret), Secret: true, Required: "the webhook secret from BackOffice",
+		Help: "The key's webhook secret.",
+	}, {
+		Name: "GDI_WEBHOOK_SECRET_PREVIOUS", Field: settings.Text(&c.GDIWebhookSecretPrevious), Secret: true,
+		Help: "Accepted too.", More: "It is for while the secret [is being changed](connecting.md#changing-the-secret).",
+	}, {
+		Name: "GDI_CALLBACK_URL", Field: settings.Text(&c.GDICallbackURL, checkCallbackURL), Unset: "`PORTAL_URL` + `/webhooks/gdi`", Example: "URL",
+		Help: "Exactly as typed in BackOffice.", More: "GDI signs its path, final slash included. Callbacks are taken on that path and on `/webhooks/gdi`.",
+	}, {
+		Name: "GDI_RATE_LIMIT", Field: settings.Of(&c.GDIRateLimit, settings.Count, atLeast(1)), Default: "60",
+		Help: "The key's requests a minute, for all replicas together.",
+	}}
 }
 
-// config reads every setting, with a logger that writes to logs, and returns
-// all that is wrong with them. One that does not parse keeps its default.
-func (env Env) config(logs io.Writer) (Config, badSettings) {
-	c, level := DefaultConfig(), slog.LevelInfo
-	for name, field := range c.texts() {
-		if value := env.get(name); value != "" {
-			*field = value
-		}
-	}
-	var bad badSettings
-	env.checkQuotes(&bad)
-	read(env, &bad, "GDI_RATE_LIMIT", &c.GDIRateLimit, parseCount)
-	read(env, &bad, "PORTAL_ARCHIVE", &c.Archive, parseSwitch)
-	read(env, &bad, "PORTAL_RESUBMITS", &c.Resubmits, parseCount)
-	read(env, &bad, "PORTAL_RETENTION", &c.Retention, parseDuration)
-	read(env, &bad, "PORTAL_RELAY_ALLOW", &c.RelayAllow, parseList)
-	read(env, &bad, "PORTAL_TOKEN_SIGN_IN", &c.NoTokenSignIn, parseOff)
-	read(env, &bad, "PORTAL_TRUSTED_PROXIES", &c.TrustedProxies, parseNetworks)
-	read(env, &bad, "OIDC_SCOPES", &c.OIDCScopes, parseList)
-	read(env, &bad, "PORTAL_LOG_LEVEL", &level, parseLevel)
-	c.Logger = slog.New(slog.NewTextHandler(logs, &slog.HandlerOptions{Level: level}))
-	c = c.tidied()
-	return c, append(c.validate(), bad...)
+func (c *Config) serverSettings(logLevel *slog.Level) []settings.Setting {
+	return []settings.Setting{{
+		Name: "PORTAL_API_TOKEN", Field: settings.Text(&c.APIToken, checkToken), Secret: true, Required: "a token of your own, such as `openssl rand -hex 32` prints",
+		Help: "Bearer token of the municipality's backend, 32 characters or more.", More: "`openssl rand -hex 32` makes one.",
+	}, {
+		Name: "PORTAL_ADMIN_TOKEN", Field: settings.Text(&c.AdminToken, checkToken, c.checkNotAPIToken), Secret: true,
+		Help: "Another token, 32 characters or more, for the operator's part of the console and of the API, and the metrics.",
+		More: "Staff accounts and named tokens can take its place.",
+	}, {
+		Name: "PORTAL_TOKEN_SIGN_IN", Field: settings.Of(&c.NoTokenSignIn, settings.SwitchOff), Default: "true",
+		Help: "Whether the admin token signs in to the console.", More: "Turn it off once staff have their own accounts.",
+	}, {
+		Name: "PORTAL_ADDR", Field: settings.Text(&c.Addr, checkAddr), Default: "127.0.0.1:8080", Required: "host:port",
+		Help: "Address to listen on.", More: "`:8080` listens on every interface, and `8080` on loopback.",
+	}, {
+		Name: "PORTAL_URL", Field: settings.Text(&c.URL, checkPortalURL), Unset: "`http://` + the address", Example: "URL",
+		Help: "Where the public reaches the portal.", More: "A path in it governs links, cookies and redirects.",
+	}, {
+		Name: "PORTAL_TRUSTED_PROXIES", Field: settings.Of(&c.TrustedProxies, settings.Networks), Example: "CIDR,…",
+		Help: "Addresses and CIDRs of the proxies whose X-Forwarded-For is believed.", More: "Without it, everyone behind a proxy shares one address when sign-in is throttled.",
+	}, {
+		Name: "PORTAL_NAME", Field: settings.Text(&c.Name), Unset: "the name that GDI last sent", Example: "NAME",
+		Help: "The municipality's name, on pages and in mail.",
+	}, {
+		Name: "PORTAL_HOME_URL", Field: settings.Text(&c.HomeURL, checkWebURL), Example: "URL",
+		Help: "The municipality's own site, which the citizens' pages link back to.",
+	}, {
+		Name: "PORTAL_TIMEZONE", Field: settings.Text(&c.Timezone, checkTimezone), Default: "America/Argentina/Buenos_Aires", Required: "an IANA name", Example: "ZONE",
+		Help: "An IANA name.", More: "The zones are built in.",
+	}, {
+		Name: "PORTAL_RESUBMITS", Field: settings.Of(&c.Resubmits, settings.Count, atLeast(0)), Default: "1",
+		Help: "Automatic re-submissions after a failed signature.",
+	}, {
+		Name: "PORTAL_RELAY_ALLOW", Field: settings.Of(&c.RelayAllow, settings.List, relay.CheckAllow), Example: "HOST:PORT,…",
+		Help: "Internal systems that outgoing webhooks may reach.", More: "Each is `host:port`, with commas between them. See [webhooks](webhooks.md).",
+	}, {
+		Name: "NOTIFICADO_WEBHOOK_SECRET", Field: settings.Text(&c.NotificadoWebhookSecret), Secret: true, Unset: "route off",
+		Help: "The secret that signs Notificado's callbacks.", More: "See [Notificado](notificado.md).",
+	}, {
+		Name: "PORTAL_LOG_LEVEL", Field: settings.Of(logLevel, settings.Level), Default: "info",
+		Help: "One of debug, info, warn and error.", More: "Logs are `key=value` lines on standard error.",
+	}}
 }
 
-func read[T any](env Env, bad *badSettings, name string, field *T, parse func(string) (T, error)) {
-	if text := env.get(name); text != "" {
-		value, err := parse(text)
-		if bad.add(name, err); err == nil {
-			*field = value
-		}
-	}
+func (c *Config) storageSettings() []settings.Setting {
+	return []settings.Setting{{
+		Name: "PORTAL_DATA_DIR", Field: settings.Text(&c.DataDir, upkeep.CheckDataDir), Default: "./data", Required: "a directory", Exact: true,
+		Help: "Directory of SQLite, the blobs (PDFs and large filings), and uploads while they arrive.",
+	}, {
+		Name: "DATABASE_URL", Field: settings.Text(&c.DatabaseURL, checkDatabaseURL), Unset: "SQLite", Example: "URL",
+		Help: "A PostgreSQL database. With a password, use the variable.",
+		More: "`postgres://user:password@host/database`, or `postgresql://`. Add `?sslmode=disable` for a server without TLS.",
+	}, {
+		Name: "PORTAL_BLOB_URL", Field: settings.Text(&c.BlobURL, blob.CheckURL), Unset: "`PORTAL_DATA_DIR/blobs`", Example: "URL",
+		Help: "An S3 bucket, for replicas with no shared disk.",
+		More: "`s3://[key:secret@]bucket[/prefix][?endpoint=https://host&region=name]`. Without a key, `AWS_ACCESS_KEY_ID` and `AWS_SECRET_ACCESS_KEY` are used. It needs `s3:ListBucket` too.",
+	}, {
+		Name: "PORTAL_ARCHIVE", Field: settings.Of(&c.Archive, settings.Switch), Default: "true",
+		Help: "Keep copies of PDFs.", More: "Any switch also takes `false`, `yes`, `no`, `1`, `0`, `on` or `off`, in any case.",
+	}, {
+		Name: "PORTAL_RETENTION", Field: settings.Of(&c.Retention, settings.Duration, checkRetention), Default: "90d",
+		Help: "How long to keep finished filings' contents, delivery logs and spare callbacks.",
+		More: "In days, or hours as in `2160h`. See [what it erases](operating.md#personal-data-and-retention).",
+	}}
 }
 
-func parseCount(text string) (int, error) {
-	n, err := strconv.ParseInt(text, 10, 32)
-	if err != nil {
-		return 0, errors.New("must be a whole number")
-	}
-	return int(n), nil
+func (c *Config) loginSettings() []settings.Setting {
+	return []settings.Setting{{
+		Name: "PORTAL_LOGIN_URL", Field: settings.Text(&c.LoginURL, checkWebURL), Example: "URL",
+		Help: "The municipality's own login page.", More: "A citizen with no session is sent there, with `next`.",
+	}, {
+		Name: "PORTAL_LOGOUT_URL", Field: settings.Text(&c.LogoutURL, checkWebURL), Unset: "the portal's home page", Example: "URL",
+		Help: "Where Salir ends: a page that closes the session at the municipality's login or at the provider.",
+	}, {
+		Name: "OIDC_ISSUER", Field: settings.Text(&c.OIDCIssuer, checkWebURL), Unset: "no OpenID Connect", Example: "URL",
+		RequiredWith: []string{"OIDC_CLIENT_ID", "OIDC_CLIENT_SECRET", "OIDC_REQUIRE"},
+		Help:         "The citizens' OpenID Connect provider, spelt exactly as it spells itself.",
+	}, {
+		Name: "OIDC_CLIENT_ID", Field: settings.Text(&c.OIDCClientID), Example: "ID",
+		RequiredWith: []string{"OIDC_ISSUER", "OIDC_CLIENT_SECRET", "OIDC_REQUIRE"},
+		Help:         "The portal's client at that provider.",
+	}, {
+		Name: "OIDC_CLIENT_SECRET", Field: settings.Text(&c.OIDCClientSecret), Secret: true,
+		Help: "Left out for a public client.",
+	}, {
+		Name: "OIDC_SCOPES", Field: settings.Of(&c.OIDCScopes, settings.List), Unset: "`profile email`", Example: "SCOPE,…",
+		Help: "Scopes to ask for besides openid, with commas or spaces between them.",
+	}, {
+		Name: "OIDC_CUIL_CLAIM", Field: settings.Text(&c.OIDCCUILClaim), Default: "cuit", RequiredWith: []string{"OIDC_ISSUER"},
+		Help: "The claim that holds the CUIL.",
+	}, {
+		Name: "OIDC_REQUIRE", Field: settings.Text(&c.OIDCRequire, checkRequirement), Example: "CLAIM=VALUE,…",
+		Help: "Turn away whoever lacks this claim with one of these values.", More: "For example, `nivel=2,3`.",
+	}}
 }
 
-func parseSwitch(text string) (bool, error) {
-	switch strings.ToLower(text) {
-	case "true", "t", "1", "yes", "y", "on", "si", "sí":
-		return true, nil
-	case "false", "f", "0", "no", "n", "off":
-		return false, nil
-	}
-	return false, errors.New("must be true or false")
+func (c *Config) mailSettings() []settings.Setting {
+	return []settings.Setting{{
+		Name: "SMTP_URL", Field: settings.Text(&c.SMTPURL, alert.CheckURL), Unset: "no mail", RequiredWith: []string{"SMTP_FROM", "PORTAL_OPERATOR_EMAIL"}, Example: "URL",
+		Help: "Mail server. With a password, use the variable.", More: "See [mail](mail.md).",
+	}, {
+		Name: "SMTP_FROM", Field: settings.Text(&c.SMTPFrom, checkAddress), RequiredWith: []string{"SMTP_URL"}, Example: "ADDRESS",
+		Help: "Sender of the portal's mail.",
+	}, {
+		Name: "PORTAL_OPERATOR_EMAIL", Field: settings.Text(&c.OperatorEmail, checkAddress), Example: "ADDRESS",
+		Help: "Who hears of what needs attention.",
+	}}
 }
 
-func parseOff(text string) (bool, error) {
-	on, err := parseSwitch(text)
-	return !on, err
-}
-
-// parseNetworks takes a list of CIDRs, and of addresses, each a network of one.
-func parseNetworks(text string) ([]netip.Prefix, error) {
-	items, _ := parseList(text)
-	var networks []netip.Prefix
-	for _, item := range items {
-		network, err := netip.ParsePrefix(item)
-		if addr, addrErr := netip.ParseAddr(item); addrErr == nil {
-			network, err = addr.Unmap().Prefix(addr.Unmap().BitLen())
-		}
-		if err != nil {
-			return nil, errors.New("must be IP addresses or CIDRs, such as 127.0.0.1,10.0.0.0/8, with no names or ports")
-		}
-		networks = append(networks, network.Masked())
-	}
-	return networks, nil
-}
-
-// parseDuration takes Go's units, and days.
-func parseDuration(text string) (time.Duration, error) {
-	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	if number, inDays := strings.CutSuffix(text, "d"); inDays {
-		if days, err := strconv.ParseUint(number, 10, 16); err == nil {
-			return time.Duration(days) * 24 * time.Hour, nil
-		}
-	} else if d, err := time.ParseDuration(text); err == nil {
-		return d, nil
-	}
-	return 0, errors.New("must be days or hours with their unit, such as 90d or 2160h, and at most 65535d")
-}
-
-func parseList(text string) ([]string, error) {
-	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }), nil
-}
-
-func parseLevel(text string) (level slog.Level, err error) {
-	if level.UnmarshalText([]byte(strings.Replace(strings.ToLower(text), "warning", "warn", 1))) != nil {
-		return 0, errors.New("must be debug, info, warn or error")
-	}
-	return level, nil
-}
-
-// badSetting says what is wrong with a setting. It never quotes the value: a
-// secret may have been pasted into any of them.
-type badSetting struct{ name, cause string }
-
-func (b badSetting) String() string { return b.name + ": " + b.cause }
-
-type badSettings []badSetting
-
-func (b *badSettings) add(name string, err error) {
-	if err != nil {
-		cause := strings.NewReplacer("gdiclient: ", "", "webhook: ", "", "blob: ", "", name+": ", "", "\n", "; ").Replace(err.Error())
-		*b = append(*b, badSetting{name, cause})
-	}
-}
-
-func (b *badSettings) require(ok bool, name, cause string) {
-	if !ok {
-		*b = append(*b, badSetting{name, cause})
-	}
-}
-
-// among returns those that have one of the names.
-func (b badSettings) among(names ...string) badSettings {
-	return slices.DeleteFunc(slices.Clone(b), func(s badSetting) bool { return !slices.Contains(names, s.name) })
-}
-
-// err names them all, one a line, or is nil.
-func (b badSettings) err() error {
-	if len(b) == 0 {
-		return nil
-	}
-	var lines strings.Builder
-	for _, s := range b {
-		lines.WriteString("\n  " + s.String())
-	}
-	return fmt.Errorf("fix these settings:%s", &lines)
+func (c *Config) sealSettings() []settings.Setting {
+	return []settings.Setting{{
+		Name: "PORTAL_SEAL_KEY", Field: settings.Text(&c.SealKey), Unset: "one made on first start", RequiredWith: []string{"PORTAL_SEAL_CERT"}, Example: "FILE",
+		Help: "PEM file of the town's own key, ECDSA or RSA, to sign with.",
+	}, {
+		Name: "PORTAL_SEAL_CERT", Field: settings.Text(&c.SealCert), RequiredWith: []string{"PORTAL_SEAL_KEY"}, Example: "FILE",
+		Help: "PEM file of that key's certificate.",
+	}, {
+		Name: "PORTAL_TSA_URL", Field: settings.Text(&c.TSAURL, checkWebURL), Unset: "no timestamps", Example: "URL",
+		Help: "An RFC 3161 authority that stamps the ledger's seals.",
+	}}
 }

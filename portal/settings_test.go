@@ -1,10 +1,13 @@
 package portal
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"log/slog"
 	"maps"
+	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +32,7 @@ func leastVars() vars {
 func resolveVars(t *testing.T, v vars) Config {
 	t.Helper()
 	cfg, bad := leastVars().with(v).env().config(io.Discard)
-	must(t, bad.err())
+	must(t, bad.Err())
 	cfg, err := cfg.resolved()
 	must(t, err)
 	cfg.Logger = nil
@@ -56,11 +59,16 @@ func TestEverySettingIsRead(t *testing.T) {
 		"OIDC_SCOPES": "openid profile,cuil", "OIDC_CUIL_CLAIM": "cuil", "SMTP_URL": "smtp://mail.example", "SMTP_FROM": "Villa <avisos@m.example>",
 		"PORTAL_OPERATOR_EMAIL": "it@m.example", "NOTIFICADO_WEBHOOK_SECRET": "whsec",
 		"PORTAL_LOGOUT_URL": "https://m.example/logout", "PORTAL_HOME_URL": "https://m.example", "OIDC_REQUIRE": "nivel=2,3",
+		"PORTAL_TOKEN_SIGN_IN": "no", "PORTAL_TRUSTED_PROXIES": "127.0.0.1, 10.1.2.3/8 ::ffff:192.0.2.1,::1",
+		"PORTAL_SEAL_KEY": "key.pem", "PORTAL_SEAL_CERT": "cert.pem", "PORTAL_TSA_URL": "http://tsa.example",
 	})
 	for name := range v {
 		v[name] = " \t" + v[name] + "\r\n"
 	}
-	equal(t, "config", resolveVars(t, v), Config{
+	cfg := resolveVars(t, v)
+	equal(t, "proxies", fmt.Sprint(cfg.TrustedProxies), "[127.0.0.1/32 10.0.0.0/8 192.0.2.1/32 ::1/128]")
+	cfg.TrustedProxies = nil
+	equal(t, "config", cfg, Config{
 		GDIURL: "https://gdi.example", GDIAPIKey: "key", GDIWebhookSecret: "secret", GDIWebhookSecretPrevious: "old",
 		GDICallbackURL: "https://m.example/avisos/", GDIRateLimit: 120, APIToken: apiToken, AdminToken: adminToken, Addr: ":9000",
 		URL: "https://m.example/portal", DataDir: "/srv/portal", DatabaseURL: "postgresql://db/portal", BlobURL: "s3://id:key@bucket",
@@ -69,6 +77,7 @@ func TestEverySettingIsRead(t *testing.T) {
 		OIDCScopes: []string{"openid", "profile", "cuil"}, OIDCCUILClaim: "cuil", SMTPURL: "smtp://mail.example",
 		SMTPFrom: "Villa <avisos@m.example>", OperatorEmail: "it@m.example", NotificadoWebhookSecret: "whsec",
 		LogoutURL: "https://m.example/logout", HomeURL: "https://m.example", OIDCRequire: "nivel=2,3",
+		NoTokenSignIn: true, SealKey: "key.pem", SealCert: "cert.pem", TSAURL: "http://tsa.example",
 	})
 }
 
@@ -97,7 +106,7 @@ func TestEveryBadSettingIsNamedAtOnceAndNoneIsQuoted(t *testing.T) {
 	}
 	for name := range strings.FieldsSeq(`GDI_CALLBACK_URL GDI_RATE_LIMIT PORTAL_API_TOKEN PORTAL_ADMIN_TOKEN PORTAL_ADDR PORTAL_URL PORTAL_ARCHIVE
 		PORTAL_RESUBMITS PORTAL_RETENTION PORTAL_RELAY_ALLOW PORTAL_TIMEZONE PORTAL_LOGIN_URL PORTAL_LOG_LEVEL OIDC_ISSUER SMTP_FROM PORTAL_OPERATOR_EMAIL
-		PORTAL_LOGOUT_URL PORTAL_HOME_URL OIDC_REQUIRE`) {
+		PORTAL_LOGOUT_URL PORTAL_HOME_URL OIDC_REQUIRE PORTAL_TOKEN_SIGN_IN PORTAL_TRUSTED_PROXIES PORTAL_TSA_URL`) {
 		v[name] = "CANARY"
 	}
 	err := Serve(t.Context(), v.env(), io.Discard)
@@ -122,6 +131,8 @@ func TestSettingsAtFault(t *testing.T) {
 		{vars{"SMTP_URL": "smtp://mail.example"}, "SMTP_FROM"},
 		{vars{"PORTAL_OPERATOR_EMAIL": "it@m.example"}, "SMTP_URL"},
 		{vars{"GDI_RATE_LIMIT": "0", "PORTAL_RESUBMITS": "-1"}, "GDI_RATE_LIMIT PORTAL_RESUBMITS"},
+		{vars{"PORTAL_SEAL_KEY": "key.pem"}, "PORTAL_SEAL_CERT"},
+		{vars{"PORTAL_TRUSTED_PROXIES": "10.0.0.1:80"}, "PORTAL_TRUSTED_PROXIES"},
 		{vars{"PORTAL_RETENTION": "90"}, "PORTAL_RETENTION"},
 		{vars{"PORTAL_RETENTION": "0"}, "PORTAL_RETENTION"},
 		{vars{"PORTAL_RETENTION": "999999d"}, "PORTAL_RETENTION"},
@@ -132,7 +143,7 @@ func TestSettingsAtFault(t *testing.T) {
 		_, bad := leastVars().with(c.set).env().config(io.Discard)
 		var names []string
 		for _, b := range bad {
-			names = append(names, b.name)
+			names = append(names, b.Name)
 		}
 		slices.Sort(names)
 		equal(t, "at fault", strings.Join(names, " "), c.want)
@@ -161,11 +172,46 @@ func TestQuotesThatAnEnvFileKeptAreDroppedOrRefused(t *testing.T) {
 		for name := range strings.FieldsSeq(`GDI_API_KEY GDI_WEBHOOK_SECRET GDI_WEBHOOK_SECRET_PREVIOUS PORTAL_API_TOKEN PORTAL_ADMIN_TOKEN
 			OIDC_CLIENT_SECRET NOTIFICADO_WEBHOOK_SECRET PORTAL_DATA_DIR`) {
 			_, bad := leastVars().with(vars{name: quote + adminToken + quote}).env().config(io.Discard)
-			contains(t, name, fmt.Sprint(bad.among(name)), "quotes")
+			contains(t, name, fmt.Sprint(bad.Among(name)), "quotes")
 			lacks(t, name, fmt.Sprint(bad), adminToken)
 		}
 	}
 	for text, want := range map[string]string{`'"abc"'`: `"abc"`, `"'abc'"`: `'abc'`, `"abc`: `"abc`, `a"b"`: `a"b"`, `"a"b"`: `"a"b"`, `"`: `"`} {
 		equal(t, text, resolveVars(t, vars{"GDI_WEBHOOK_SECRET": text}).GDIWebhookSecret, want)
+	}
+}
+
+var update = flag.Bool("update", false, "rewrite the tables of docs/settings.md")
+
+func TestTheManualListsTheSettings(t *testing.T) {
+	t.Parallel()
+	const (
+		path   = "../docs/settings.md"
+		marker = "<!-- The rest is written from portal/settings.go by: go test ./portal -run TestTheManual -update -->\n"
+	)
+	page, err := os.ReadFile(path)
+	must(t, err)
+	intro, _, _ := strings.Cut(string(page), marker)
+	want := intro + marker + new(Config).table(new(slog.Level)).Manual()
+	if *update {
+		must(t, os.WriteFile(path, []byte(want), 0o600))
+		return
+	}
+	equal(t, "docs/settings.md, which -update rewrites", string(page), want)
+}
+
+func TestEveryFieldOfConfigHasASetting(t *testing.T) {
+	t.Parallel()
+	set := map[string]bool{"Now": true, "Logger": true}
+	for _, text := range []string{"1", "no", "1h", "::1"} {
+		cfg, _ := Env(func(string) string { return text }).config(io.Discard)
+		for field, value := range reflect.ValueOf(cfg).Fields() {
+			set[field.Name] = set[field.Name] || !value.IsZero()
+		}
+	}
+	for name, ok := range set {
+		if !ok {
+			t.Errorf("no setting sets Config.%s", name)
+		}
 	}
 }

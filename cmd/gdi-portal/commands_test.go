@@ -111,7 +111,7 @@ func TestEachFlagSetsItsSetting(t *testing.T) {
 		OIDC_ISSUER OIDC_CLIENT_ID OIDC_SCOPES OIDC_CUIL_CLAIM SMTP_URL SMTP_FROM PORTAL_OPERATOR_EMAIL`) {
 		long := strings.ToLower(strings.ReplaceAll(name, "_", "-"))
 		for _, flag := range []string{long, strings.TrimPrefix(long, "portal-")} {
-			command, err := kong.Must(&commands{}, simDefaults()).Parse([]string{"serve", "--" + flag, "value"})
+			command, err := kong.Must(&commands{}, kong.PostBuild(addSettingFlags), simDefaults()).Parse([]string{"serve", "--" + flag, "value"})
 			must(t, err)
 			if got := settings(command)(name); got != "value" {
 				t.Errorf("--%s gave %s=%q", flag, name, got)

@@ -23,6 +23,7 @@ func main() {
 		kong.Name("gdi-portal"),
 		kong.Description("Notices, PDFs and filings of a municipality's citizens, through GDI."),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.PostBuild(addSettingFlags),
 		simDefaults(),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	)

@@ -1,4 +1,4 @@
-package portal
+package upkeep
 
 import (
 	"context"
@@ -19,6 +19,14 @@ import (
 // directory that has one for a data directory.
 const unfinishedBackup = "unfinished-backup"
 
+// CheckDataDir refuses a directory that holds a backup that did not finish.
+func CheckDataDir(dir string) error {
+	if exists(filepath.Join(dir, unfinishedBackup)) {
+		return errors.New("holds a backup that did not finish; use another")
+	}
+	return nil
+}
+
 var errBackupPostgres = errors.New(`backup copies the embedded SQLite database, and DATABASE_URL is set. For PostgreSQL run
 
   pg_dump --format=custom --file=portal.dump "$DATABASE_URL"
@@ -27,19 +35,16 @@ and after it copy the blobs: the directory PORTAL_DATA_DIR/blobs, or the bucket 
 
 // Backup copies the SQLite database and the blobs into dir, which must be new
 // or empty, while the portal serves. PORTAL_DATA_DIR can then point at dir.
-func Backup(ctx context.Context, env Env, dir string, out io.Writer) error {
-	cfg, err := env.databaseConfig()
-	if err != nil {
-		return err
-	} else if cfg.DatabaseURL != "" {
+func (s Storage) Backup(ctx context.Context, dir string, out io.Writer) error {
+	if s.DatabaseURL != "" {
 		return errBackupPostgres
 	}
-	db, err := openExisting(ctx, cfg)
+	db, err := s.OpenExisting(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	blobs := filepath.Join(cfg.DataDir, blobDir)
+	blobs := s.BlobDir()
 	if within(dir, blobs) {
 		return fmt.Errorf("%s is among the blobs that it would hold; give another directory", dir)
 	}
@@ -55,7 +60,7 @@ func Backup(ctx context.Context, env Env, dir string, out io.Writer) error {
 		return fmt.Errorf("the backup in %s is not whole: %w", dir, err)
 	}
 	fmt.Fprintf(out, "Backed up the database and %d blobs to %s. Its ledger's head is %s\n", copied, dir, head)
-	if cfg.BlobURL != "" {
+	if s.BlobURL != "" {
 		fmt.Fprintln(out, "The blobs at PORTAL_BLOB_URL are not in it: copy that bucket now.")
 	}
 	return nil

@@ -1,4 +1,4 @@
-package portal
+package upkeep
 
 import (
 	"context"
