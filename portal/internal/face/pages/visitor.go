@@ -39,3 +39,6 @@ func (s *server) private(h handler) http.HandlerFunc {
 		return s.sendToSignIn(v, s.Site.Href(v.R.URL.RequestURI()))
 	})
 }
+
+// own is private for the pages of the signed-in person's own account, whomever they are acting for.
+func (s *server) own(h handler) http.HandlerFunc { return s.private(h) }
