@@ -32,8 +32,9 @@ const (
 
 // The limits of a package, which neither writing nor verifying goes past.
 const (
-	maxSize  = 512 << 20 // zipped or not
-	maxFiles = 5000
+	maxSize   = 512 << 20 // zipped or not
+	maxFiles  = 5000
+	maxEvents = 5000
 )
 
 // fileName is any name that a package may have, and that needs no quoting in a shell.

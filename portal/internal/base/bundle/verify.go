@@ -17,9 +17,10 @@ import (
 )
 
 const (
-	// The most that is read into memory of the events or the proofs, and of any other file.
-	maxList  = 32 << 20
-	maxSmall = 1 << 20
+	// The most that is read into memory of the events, of their proofs, and of any other file.
+	maxEventsFile = 32 << 20
+	maxProofsFile = 8 << 20
+	maxSmall      = 1 << 20
 	// maxProblems is how many are worth reading.
 	maxProblems = 20
 )

@@ -81,7 +81,7 @@ func (v *verifier) checkStamp(name string, text []byte) *seal.Stamp {
 }
 
 func (v *verifier) readEvents() (events []event) {
-	text, ok := v.read(eventsFile, maxList)
+	text, ok := v.read(eventsFile, maxEventsFile)
 	if !ok {
 		return nil
 	}
@@ -90,6 +90,9 @@ func (v *verifier) readEvents() (events []event) {
 		switch {
 		case err != nil:
 			v.fail(eventsFile, "line %d: %v", len(events)+1, err)
+			return nil
+		case len(events) == maxEvents:
+			v.fail(eventsFile, "it has over %d events, which no package does", maxEvents)
 			return nil
 		case len(events) > 0 && e.place.Seq <= events[len(events)-1].place.Seq:
 			v.fail(eventsFile, "event %d is repeated or out of order", e.place.Seq)
@@ -102,8 +105,7 @@ func (v *verifier) readEvents() (events []event) {
 
 // checkProofs checks that there is one proof for each event, and that it holds.
 func (v *verifier) checkProofs(events []event, statements map[int64]seal.Statement) {
-	// A proof takes under 1 KiB as written, so this leaves room for any layout.
-	text, ok := v.read(proofsFile, min(maxList, maxSmall+uint64(len(events))<<12))
+	text, ok := v.read(proofsFile, maxProofsFile)
 	if !ok {
 		return
 	}

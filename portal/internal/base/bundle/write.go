@@ -55,9 +55,6 @@ type Bundle struct {
 // New seals and proves the events, which may take 5 s if an authority is slow.
 // It is apart from [Bundle.Write] so that it can fail before a reply has begun.
 func New(ctx context.Context, seals *seal.Service, c Contents) (*Bundle, error) {
-	if len(c.Events) == 0 {
-		return nil, errors.New("a package needs an event")
-	}
 	for _, f := range c.Files {
 		if !fileName.MatchString(f.Name) || f.Content == nil && f.Note == "" {
 			return nil, fmt.Errorf("file %q of a package needs a plain name, and its content or a note", f.Name)
@@ -65,6 +62,9 @@ func New(ctx context.Context, seals *seal.Service, c Contents) (*Bundle, error) 
 	}
 	c.Events = slices.SortedFunc(slices.Values(c.Events), func(a, b ledger.Event) int { return cmp.Compare(a.Evidence.Seq, b.Evidence.Seq) })
 	c.Events = slices.CompactFunc(c.Events, func(a, b ledger.Event) bool { return a.Evidence.Seq == b.Evidence.Seq })
+	if len(c.Events) == 0 || len(c.Events) > maxEvents {
+		return nil, fmt.Errorf("a package has from 1 to %d events, not %d", maxEvents, len(c.Events))
+	}
 	b := &Bundle{contents: c, portal: seals.PortalURL(), key: seals.Key(), stamping: seals.Stamped()}
 	for _, e := range c.Events {
 		parsed, err := parseEvent(e.Line)

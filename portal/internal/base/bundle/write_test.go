@@ -47,7 +47,6 @@ func TestTheCommandsInTheReadmeCheckThePackage(t *testing.T) {
 	}
 	wantText(t, f[proofsFile], `{"seq":5,"seal":1,"index":4,"path":["`, `{"seq":8,"seal":2,"index":0,"path":[]}`)
 	wantText(t, f[readmeFile], "firmas electrónicas, no firmas digitales", "https://portal.example.org/verificar/certificado.pem")
-	t.Log(f[readmeFile])
 	for _, shell := range []string{"sh", "bash"} {
 		out, err := w.followReadme(f, shell)
 		if err != nil || strings.Count(out, "Verified OK") != 3 || strings.Count(out, "Verification: OK") != 2 {
@@ -100,11 +99,13 @@ func TestAWrongPackageIsNeverFinished(t *testing.T) {
 	t.Parallel()
 	w := newTown(t)
 	events := w.record(available, archived,
-		ledger.Event{Type: ledger.DocumentArchived, Data: ledger.Data{DocumentID: "d-2", PDFSHA256: sum("another's")}})
+		ledger.Event{Type: ledger.DocumentArchived, Data: ledger.Data{DocumentID: "d-2", PDFSHA256: sum("another's")}},
+		ledger.Event{Type: "filing.received", Data: ledger.Data{ContentSHA256: sum(filing)}})
 	must(t, w.write(io.Discard, events, file(Filing, filing)))
 	for want, f := range map[string]File{
-		"aviso.json: its SHA-256 is not the callback_sha256": file(Callback, callback+" "),
-		"documento.pdf: its SHA-256 is not the pdf_sha256":   file(Document, "another's"),
+		"aviso.json: its SHA-256 is not the callback_sha256":       file(Callback, callback+" "),
+		"documento.pdf: its SHA-256 is not the pdf_sha256":         file(Document, "another's"),
+		"presentacion.json: its SHA-256 is not the content_sha256": file(Filing, "{}"),
 		"the disk failed":       {Name: Document, Content: iotest.ErrReader(errors.New("the disk failed"))},
 		"it has one already":    file(eventsFile, "{}"),
 		"needs a plain name":    file("../x", "x"),
