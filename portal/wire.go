@@ -15,6 +15,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
@@ -44,6 +45,7 @@ func (p *Portal) wire() (err error) {
 	p.jobs = jobs.New(db, log)
 	s.Gateway.Watch(p.jobs)
 	s.Ledger = ledger.New(db, cfg.URL+api.Prefix)
+	s.Calendar = calendar.New(db, s.Ledger, p.zone)
 	s.Citizens = citizen.New(db, s.Gateway, p.jobs)
 	s.Notices = notice.New(db, s.Ledger, s.Citizens)
 	s.Mailings = mailing.New(db, s.Ledger, log)

@@ -11,6 +11,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
@@ -21,6 +22,7 @@ import (
 
 // Services are the records and flows that the faces call.
 type Services struct {
+	Calendar  *calendar.Service
 	Citizens  *citizen.Service
 	Downloads *download.Service
 	Filings   *filing.Service

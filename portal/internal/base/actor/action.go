@@ -54,6 +54,14 @@ const (
 	ViewMailing   Action = "mailing.view"
 	ReadEvents    Action = "event.list"
 
+	ViewLaw        Action = "law.view"
+	CalculateDates Action = "law.calculate"
+	RecordRule     Action = "rule.record"
+	WithdrawRule   Action = "rule.withdraw"
+	SetDay         Action = "calendar.set_day"
+	ResetDay       Action = "calendar.reset_day"
+	ConfirmYear    Action = "calendar.confirm"
+
 	ViewStatus     Action = "status.view"
 	DismissConcern Action = "status.dismiss"
 	TestGDI        Action = "gdi.test"
@@ -133,6 +141,14 @@ var permitted = map[Action]grants{
 	ViewSignature: api,
 	ViewMailing:   api,
 	ReadEvents:    api | feed,
+
+	ViewLaw:        legal,
+	CalculateDates: api | office,
+	RecordRule:     legal,
+	WithdrawRule:   legal,
+	SetDay:         legal,
+	ResetDay:       legal,
+	ConfirmYear:    legal,
 
 	ViewStatus:     operator | monitor,
 	DismissConcern: operator,

@@ -64,6 +64,7 @@ func (s *Server) Handler() http.Handler {
 	api := s.group(root, "", "api")
 	s.noticeRoutes(api.under("Notices"))
 	s.receiptRoutes(api.under("Notices"))
+	s.legalDateRoutes(api.under("Legal dates"))
 	s.filingRoutes(api.under("Filings"))
 	s.pdfRoutes(api.under("PDFs"))
 	s.citizenRoutes(api.under("Citizens"))
@@ -76,6 +77,7 @@ func (s *Server) Handler() http.Handler {
 	s.adminRoutes(admin.under("Admin"))
 	s.callbackRoutes(admin.under("Admin"))
 	s.endpointRoutes(admin.under("Endpoints"))
+	s.lawRoutes(admin.under("Legal dates"))
 	s.tokenRoutes(admin.under("Tokens"))
 	return router
 }

@@ -74,6 +74,8 @@ func location(method, field string) string {
 		return field
 	case field == "citizen", field == "country_id":
 		return "path.c"
+	case field == "date", field == "year":
+		return "path." + field
 	case field == "Idempotency-Key":
 		return "header." + field
 	case field == "viewer", method == http.MethodGet:
