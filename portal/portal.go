@@ -49,7 +49,7 @@ func Open(ctx context.Context, cfg Config) (*Portal, error) {
 	}
 	p := &Portal{cfg: cfg, log: cfg.Logger}
 	if err = p.openStorage(ctx); err == nil {
-		err = p.wire()
+		err = p.wire(ctx)
 	}
 	if err == nil {
 		err = p.services.Filings.FingerprintOldSends(ctx)

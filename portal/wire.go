@@ -1,6 +1,8 @@
 package portal
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"time"
@@ -9,7 +11,9 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
@@ -27,7 +31,7 @@ import (
 )
 
 // wire builds each package on those below it.
-func (p *Portal) wire() (err error) {
+func (p *Portal) wire(ctx context.Context) (err error) {
 	cfg, db, log, s := p.cfg, p.db, p.log, &p.services
 	signedPath, err := webhook.CallbackPath(cfg.GDICallbackURL)
 	if err != nil {
@@ -45,6 +49,13 @@ func (p *Portal) wire() (err error) {
 	p.jobs = jobs.New(db, log)
 	s.Gateway.Watch(p.jobs)
 	s.Ledger = ledger.New(db, cfg.URL+api.Prefix)
+	s.Seals, err = seal.Open(ctx, db, p.jobs, log, seal.Config{
+		Ledger: s.Ledger, PortalURL: cfg.URL, Town: cmp.Or(cfg.Name, p.public.Hostname()),
+		KeyFile: cfg.SealKey, CertFile: cfg.SealCert, AuthorityURL: cfg.TSAURL,
+	})
+	if err != nil {
+		return err
+	}
 	s.Calendar = calendar.New(db, s.Ledger, p.zone)
 	s.Citizens = citizen.New(db, s.Gateway, p.jobs)
 	s.Notices = notice.New(db, s.Ledger, s.Citizens)
@@ -69,6 +80,7 @@ func (p *Portal) wire() (err error) {
 		Ledger: s.Ledger, Notices: s.Notices, PDFs: p.pdfs, Citizens: s.Citizens,
 	})
 	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: s.Citizens})
+	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

@@ -6,6 +6,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
@@ -22,19 +24,21 @@ import (
 
 // Services are the records and flows that the faces call.
 type Services struct {
-	Calendar  *calendar.Service
-	Citizens  *citizen.Service
-	Downloads *download.Service
-	Filings   *filing.Service
-	Forms     *once.Forms
-	Gateway   *gateway.Gateway
-	Intake    *intake.Service
-	Ledger    *ledger.Ledger
-	Mailings  *mailing.Service
-	Notices   *notice.Service
-	Receipts  *evidence.Service
-	Relay     *relay.Service
-	Sessions  *session.Service
-	Status    *status.Reader
-	Tokens    *token.Service
+	Calendar     *calendar.Service
+	Citizens     *citizen.Service
+	Downloads    *download.Service
+	Filings      *filing.Service
+	Forms        *once.Forms
+	Gateway      *gateway.Gateway
+	Intake       *intake.Service
+	Ledger       *ledger.Ledger
+	Mailings     *mailing.Service
+	Notices      *notice.Service
+	Receipts     *evidence.Service
+	Relay        *relay.Service
+	Seals        *seal.Service
+	Sessions     *session.Service
+	Spreadsheets spreadsheet.Config
+	Status       *status.Reader
+	Tokens       *token.Service
 }

@@ -13,6 +13,7 @@ type Action string
 const (
 	ViewCitizen     Action = "citizen.view"
 	UpdateCitizen   Action = "citizen.update"
+	RegisterCitizen Action = "citizen.register"
 	SetEmail        Action = "citizen.set_email"
 	ValidateCitizen Action = "citizen.validate"
 	MakeSignInLink  Action = "citizen.sign_in_link"
@@ -104,6 +105,7 @@ const (
 var permitted = map[Action]grants{
 	ViewCitizen:     self | api | office | sharedToken,
 	UpdateCitizen:   backend,
+	RegisterCitizen: desk,
 	SetEmail:        self | desk,
 	ValidateCitizen: desk,
 	MakeSignInLink:  backend,

@@ -135,8 +135,9 @@ func (e Event) complete(api string, now time.Time) Event {
 	d := &e.Data
 	e.OccurredAt, d.From, d.To = e.OccurredAt.UTC(), d.From.UTC(), d.To.UTC()
 	for _, s := range []*string{
-		&d.CallbackSHA256, &d.CaseID, &d.CitizenID, &d.DocumentID, &d.EndpointID,
-		&d.FilingID, &d.MailingID, &d.NoticeID, &d.OfficialNumber, &d.PDFSHA256, &d.DayName, &d.Source, &d.Terms,
+		&d.ActorID, &d.ActorKind, &d.ActorVia, &d.Business, &d.CallbackSHA256, &d.CaseID, &d.CitizenID, &d.ContentSHA256,
+		&d.Date, &d.DayName, &d.Days, &d.DocumentID, &d.EndpointID, &d.FilingID, &d.MailingID, &d.NoticeID,
+		&d.OfficialNumber, &d.PDFSHA256, &d.Rule, &d.RuleID, &d.Source, &d.Terms, &d.Year,
 	} {
 		*s = plain(*s)
 	}
