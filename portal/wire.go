@@ -61,8 +61,8 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Notices = notice.New(db, s.Ledger, s.Citizens)
 	s.Mailings = mailing.New(db, s.Ledger, log)
 	s.Filings = filing.New(db, p.jobs, log, filing.Config{
-		Resubmits: cfg.Resubmits,
-		Ledger:    s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs,
+		Resubmits: cfg.Resubmits, Retention: cfg.Retention,
+		Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs,
 	})
 	s.Intake = intake.New(db, p.jobs, log, intake.Config{
 		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,

@@ -53,10 +53,10 @@ func (l *Ledger) chain(ctx context.Context, tx *store.Tx, events []Event) error 
 		next := head.next(canonical)
 		line := fmt.Sprintf(`%s,"evidence":{"seq":%d,"hash":"%s","prev_hash":"%s"}}`,
 			canonical[:len(canonical)-1], next.Seq, next.Hash, head.Hash)
-		rows[i] = store.Row{next.Seq, e.Type, store.Null(e.Data.NoticeID), line}
+		rows[i] = store.Row{next.Seq, e.Type, store.Null(e.Data.NoticeID), store.Null(e.Data.FilingID), line}
 		head = next
 	}
-	if err := tx.Insert(ctx, "ledger_events (seq, type, notification_id, line)", rows); err != nil {
+	if err := tx.Insert(ctx, "ledger_events (seq, type, notification_id, filing_id, line)", rows); err != nil {
 		return err
 	}
 	_, err := tx.Exec(ctx, `UPDATE ledger_head SET seq = $1, hash = $2`, head.Seq, head.Hash)

@@ -28,6 +28,11 @@ func (l *Ledger) OfNotice(ctx context.Context, id string) ([]Event, error) {
 	return read(ctx, l.db, `WHERE notification_id = $1 ORDER BY seq`, id)
 }
 
+// OfFiling returns the events that name one filing, oldest first.
+func (l *Ledger) OfFiling(ctx context.Context, id string) ([]Event, error) {
+	return read(ctx, l.db, `WHERE filing_id = $1 ORDER BY seq`, id)
+}
+
 // Between returns the events with after < seq <= upTo that have one of the
 // types, or any type if none is given, oldest first.
 func Between(ctx context.Context, q store.Querier, after, upTo int64, types []string) ([]Event, error) {
@@ -71,6 +76,7 @@ type row struct {
 	Seq      int64  `db:"seq"`
 	Type     string `db:"type"`
 	NoticeID string `db:"notification_id"`
+	FilingID string `db:"filing_id"`
 	Line     []byte `db:"line"`
 }
 
@@ -81,7 +87,7 @@ func (l *Ledger) each(ctx context.Context, visit func(row) error) error {
 	for after := int64(math.MinInt64); ; {
 		var rows []row
 		err := l.db.Select(ctx, &rows, `
-			SELECT seq, type, coalesce(notification_id, '') AS notification_id, line
+			SELECT seq, type, coalesce(notification_id, '') AS notification_id, coalesce(filing_id, '') AS filing_id, line
 			FROM ledger_events WHERE seq > $1 ORDER BY seq LIMIT $2`, after, batch)
 		if err != nil {
 			return fmt.Errorf("read the ledger: %w", err)

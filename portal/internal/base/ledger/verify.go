@@ -104,6 +104,7 @@ func (v *verifier) addRow(r row) error {
 	}
 	data, _ := event["data"].(object)
 	noticeID, _ := data["notification_id"].(string)
+	filingID, _ := data["filing_id"].(string)
 	switch {
 	case r.Seq != next.Seq:
 		return damage(next.Seq, "the event is stored under seq %d", r.Seq)
@@ -111,6 +112,8 @@ func (v *verifier) addRow(r row) error {
 		return damage(next.Seq, "the type column differs from the event")
 	case r.NoticeID != noticeID:
 		return damage(next.Seq, "the notification_id column differs from the event")
+	case r.FilingID != filingID && r.FilingID != "": // a replica not yet upgraded leaves it empty
+		return damage(next.Seq, "the filing_id column differs from the event")
 	}
 	v.head = next
 	return nil

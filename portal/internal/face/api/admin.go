@@ -44,12 +44,14 @@ func (s *Server) adminRoutes(admin group) {
 
 	route(admin, "list-all-filings", "GET /filings", "List or search everyone's filings",
 		func(ctx context.Context, in *filingPage) (page.List[filing.Overview], error) {
-			return s.Filings.List(ctx, in.Filter, in.Request)
+			return s.Filings.List(ctx, actorOf(ctx), in.Filter, in.Request)
 		})
 	route(admin, "get-any-filing", "GET /filings/{id}", "Get a filing, with what was decided and what can be",
-		func(ctx context.Context, in *idPath) (filing.Detail, error) { return s.Filings.Detail(ctx, in.ID) })
+		func(ctx context.Context, in *idPath) (filing.Detail, error) {
+			return s.Filings.Detail(ctx, actorOf(ctx), in.ID)
+		})
 	route(admin, "resolve-filing", "POST /filings/{id}/resolve", "Decide about a filing",
 		func(ctx context.Context, in *filingDecision) (filing.Detail, error) {
-			return s.Filings.Resolve(ctx, in.ID, in.Body)
+			return s.Filings.Resolve(ctx, actorOf(ctx), in.ID, in.Body)
 		})
 }

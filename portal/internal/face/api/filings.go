@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -45,9 +46,10 @@ func (s *Server) submit(ctx context.Context, in *newFiling) (f filing.Filing, er
 		if err != nil {
 			return err
 		} else if undecoded != nil {
-			return invalidBody(undecoded, s.Filings.Validate(ctx, &r))
+			invalid, err := s.Filings.Validate(ctx, actorOf(ctx), in.C, &r)
+			return cmp.Or(err, invalidBody(undecoded, invalid))
 		}
-		f, err = s.Filings.Submit(ctx, in.C, in.Key, &r)
+		f, err = s.Filings.Submit(ctx, actorOf(ctx), in.C, in.Key, &r)
 		return err
 	})
 	if errors.Is(err, spool.ErrTooLarge) {
@@ -85,11 +87,18 @@ func (s *Server) filingRoutes(api group) {
 			if err != nil {
 				return page.List[filing.Filing]{}, err
 			}
-			return s.Filings.OfCitizen(ctx, c, in.Request)
+			return s.Filings.OfCitizen(ctx, actorOf(ctx), c, in.Request)
 		})
-	route(api, "get-filing", "GET /citizens/{c}/filings/{id}", "Get a filing", owned(s, s.Filings.Get))
+	route(api, "get-filing", "GET /citizens/{c}/filings/{id}", "Get a filing",
+		func(ctx context.Context, in *citizenItem) (filing.Filing, error) {
+			c, err := s.Citizens.Find(ctx, in.C)
+			if err != nil {
+				return filing.Filing{}, err
+			}
+			return s.Filings.Get(ctx, actorOf(ctx), c, in.ID)
+		})
 	route(api, "get-document", "GET /documents/{document_id}", "Get the outcome of a document's signature, whoever filed it",
 		func(ctx context.Context, in *documentPath) (filing.Signature, error) {
-			return s.Filings.Signature(ctx, in.ID)
+			return s.Filings.Signature(ctx, actorOf(ctx), in.ID)
 		})
 }

@@ -25,7 +25,7 @@ func (s *server) filings(v *view.Visit) error {
 	if query := v.R.URL.Query(); !query.Has("estado") && !query.Has("q") {
 		wanted.Status = filing.NeedsAttention
 	}
-	list, err := s.Filings.List(v.R.Context(), wanted, v.PageRequest())
+	list, err := s.Filings.List(v.R.Context(), v.Actor, wanted, v.PageRequest())
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (s *server) filing(v *view.Visit) error {
 }
 
 func (s *server) showFiling(v *view.Visit, data filingPage) (err error) {
-	if data.Detail, err = s.Filings.Detail(v.R.Context(), v.Param("id")); err != nil {
+	if data.Detail, err = s.Filings.Detail(v.R.Context(), v.Actor, v.Param("id")); err != nil {
 		return err
 	}
 	return v.Show(view.Page{Template: "filing", Title: "Trámite", Status: data.Outcome.status, Data: data})
@@ -62,7 +62,7 @@ func (s *server) resolve(v *view.Visit) error {
 	decision := filing.Decision{
 		Action: field("action"), Reason: field("reason"), CaseID: field("case_id"), AcceptDuplicateRisk: field("accept_duplicate_risk") == "true",
 	}
-	resolved, err := s.Filings.Resolve(v.R.Context(), v.Param("id"), decision)
+	resolved, err := s.Filings.Resolve(v.R.Context(), v.Actor, v.Param("id"), decision)
 	if refused, ok := refusal(v, err); ok {
 		for cause, text := range decisionRefusals {
 			if errors.Is(err, cause) {

@@ -16,6 +16,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
@@ -43,6 +44,7 @@ type Config struct {
 
 	Ledger   *ledger.Ledger
 	Gateway  *gateway.Gateway
+	Citizens *citizen.Service
 	Notices  *notice.Service
 	Filings  *filing.Service
 	Mailings *mailing.Service

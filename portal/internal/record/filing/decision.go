@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -36,6 +37,10 @@ type Resolution struct {
 	Action                string    `db:"action" json:"action"`
 	Reason                string    `db:"reason" json:"reason"`
 	AcceptedDuplicateRisk bool      `db:"accepted_duplicate_risk" json:"accepted_duplicate_risk"`
+	// Who decided, which the first release did not record.
+	ByKind actor.Kind `db:"by_kind" json:"-"`
+	ByID   string     `db:"by_id" json:"-"`
+	ByName string     `db:"by_name" json:"-"`
 }
 
 var (

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
@@ -80,6 +81,8 @@ const (
 type Config struct {
 	// Resubmits is how many failed signatures are re-submitted without a person.
 	Resubmits int
+	// Retention is how long a finished filing's content is kept.
+	Retention time.Duration
 
 	Ledger   *ledger.Ledger
 	Gateway  *gateway.Gateway
@@ -116,6 +119,16 @@ type Filing struct {
 	OfficialNumber      *string   `json:"official_number"`
 	Attempts            []Attempt `json:"attempts" nullable:"false"`
 	Case                *Case     `json:"case"`
+
+	// SignedAt is when the portal learned of the signature. FiledBy and FiledVia
+	// say who sent the filing and what vouched for them. ContentSHA256 is the hash
+	// of the bytes that GDI is sent. The first release recorded none of these.
+	SignedAt      *time.Time `json:"signed_at"`
+	FiledBy       actor.Ref  `json:"-"`
+	FiledVia      string     `json:"-"`
+	ContentSHA256 string     `json:"-"`
+	// Representative is the name of the one who sent it, if one did. Only lists of a citizen's filings have it.
+	Representative string `json:"-"`
 }
 
 // Problem says why a filing is not moving.
@@ -150,6 +163,7 @@ func (f *filing) view() Filing {
 	v := Filing{
 		ID: f.ID, CitizenID: f.CitizenID, DocumentTypeAcronym: f.DocumentType, Reference: f.Reference, CreatedAt: f.CreatedAt,
 		Status: f.Status, DocumentID: store.Null(f.documentID()), OfficialNumber: store.Null(f.OfficialNumber),
+		SignedAt: f.SignedAt, FiledBy: actor.Ref{Kind: f.FiledByKind, ID: f.FiledByID}, FiledVia: f.FiledVia, ContentSHA256: f.ContentSHA256,
 	}
 	if f.ProblemSince != nil {
 		v.Problem = &Problem{Code: f.ProblemCode, Message: f.ProblemMessage, Since: *f.ProblemSince, CorrelationID: store.Null(f.ProblemCorrelationID)}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
@@ -14,7 +16,22 @@ import (
 )
 
 // Get returns a citizen's filing. Someone else's is fault.ErrNotFound.
-func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Filing, error) {
+func (s *Service) Get(ctx context.Context, by actor.Actor, c citizen.Citizen, id string) (Filing, error) {
+	if err := by.MayFor(actor.ViewFiling, c.ID); err != nil {
+		return Filing{}, err
+	}
+	f, err := s.Find(ctx, c, id)
+	if err == nil {
+		err = audit.Look(ctx, s.db, by, audit.Act{Action: actor.ViewFiling, CitizenID: c.ID, Target: f.ID})
+	}
+	if err != nil {
+		return Filing{}, err
+	}
+	return f, nil
+}
+
+// Find is Get for other packages, which check and record their own actor.
+func (s *Service) Find(ctx context.Context, c citizen.Citizen, id string) (Filing, error) {
 	f, err := s.load(ctx, gdiid.Clean(id))
 	if err != nil {
 		return Filing{}, fault.OrNotFound(err)
@@ -26,7 +43,7 @@ func (s *Service) Get(ctx context.Context, c citizen.Citizen, id string) (Filing
 }
 
 // OfDocument returns the citizen's filing that was signed as the given
-// document, or fault.ErrNotFound.
+// document, or fault.ErrNotFound. Like [Service.Find], it takes no actor.
 func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID string) (Filing, error) {
 	signature, err := s.selectSignature(ctx, gdiid.Clean(documentID))
 	if errors.Is(err, store.ErrNotFound) || err == nil && (signature.FilingID == nil || signature.Status != Signed) {
@@ -34,19 +51,49 @@ func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID 
 	} else if err != nil {
 		return Filing{}, err
 	}
-	return s.Get(ctx, c, *signature.FilingID)
+	return s.Find(ctx, c, *signature.FilingID)
 }
 
 // OfCitizen returns a page of a citizen's filings.
-func (s *Service) OfCitizen(ctx context.Context, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
+func (s *Service) OfCitizen(ctx context.Context, by actor.Actor, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
+	if err := audit.Look(ctx, s.db, by, audit.Act{Action: actor.ListFilings, CitizenID: c.ID}); err != nil {
+		return page.List[Filing]{}, err
+	}
+	return s.Latest(ctx, c, p)
+}
+
+// Latest is OfCitizen for other packages, which check and record their own actor.
+func (s *Service) Latest(ctx context.Context, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
 	return page.Read(p, func(f Filing) string { return f.ID }, func(before string, limit int) ([]Filing, error) {
-		filings, err := s.selectPage(ctx, before, limit, `citizen_id IN ($3)`, c.IDs)
-		views := make([]Filing, len(filings))
-		for i, f := range filings {
-			views[i] = f.view()
+		rows, err := s.selectPage(ctx, before, limit, `citizen_id IN ($3)`, c.IDs)
+		if err != nil {
+			return nil, err
 		}
-		return views, err
+		filings := make([]Filing, len(rows))
+		for i, f := range rows {
+			filings[i] = f.view()
+		}
+		return filings, s.nameRepresentatives(ctx, filings)
 	})
+}
+
+func (s *Service) nameRepresentatives(ctx context.Context, filings []Filing) error {
+	var ids []string
+	for _, f := range filings {
+		if f.FiledBy.Kind == actor.KindRepresentative {
+			ids = append(ids, f.FiledBy.ID)
+		}
+	}
+	if ids == nil {
+		return nil
+	}
+	names, err := s.cfg.Citizens.Names(ctx, ids)
+	for i, f := range filings {
+		if f.FiledBy.Kind == actor.KindRepresentative {
+			filings[i].Representative = names[f.FiledBy.ID].FullName
+		}
+	}
+	return err
 }
 
 // Overview is a filing as its operator sees it in a list.
@@ -81,8 +128,22 @@ type Detail struct {
 	Resolutions []Resolution `json:"resolutions" nullable:"false"`
 }
 
-// Detail returns anyone's filing.
-func (s *Service) Detail(ctx context.Context, id string) (Detail, error) {
+// Detail returns anyone's filing, to those who may search them all.
+func (s *Service) Detail(ctx context.Context, by actor.Actor, id string) (Detail, error) {
+	if err := by.May(actor.SearchFilings); err != nil {
+		return Detail{}, err
+	}
+	d, err := s.detail(ctx, id)
+	if err == nil {
+		err = audit.Look(ctx, s.db, by, audit.Act{Action: actor.ViewFiling, CitizenID: d.CitizenID, Target: d.ID})
+	}
+	if err != nil {
+		return Detail{}, err
+	}
+	return d, nil
+}
+
+func (s *Service) detail(ctx context.Context, id string) (Detail, error) {
 	f, err := s.load(ctx, gdiid.Clean(id))
 	if err != nil {
 		return Detail{}, fault.OrNotFound(err)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
@@ -17,7 +19,10 @@ import (
 
 // Resolve carries out a decision and returns the filing as it then stands. A
 // decision that does not fit the filing's state is a 409 fault.
-func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, error) {
+func (s *Service) Resolve(ctx context.Context, by actor.Actor, id string, d Decision) (Detail, error) {
+	if err := by.May(actor.ResolveFiling); err != nil {
+		return Detail{}, err
+	}
 	if err := d.clean(); err != nil {
 		return Detail{}, err
 	}
@@ -39,8 +44,7 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 	err = s.changeTx(ctx, seen.ID, func(tx *store.Tx, f *filing) error {
 		if d.Action == Resubmit && len(f.attempts) > len(seen.attempts) {
 			// What GDI just said has had it re-submitted already.
-			f.emit(ledger.FilingResolved)
-			return insertResolution(ctx, tx, f.ID, Resolution{tx.Now(), d.Action, d.Reason, false})
+			return recordDecision(ctx, tx, by, f, d, false)
 		}
 		if err := f.allow(d.Action); err != nil {
 			return err
@@ -51,19 +55,32 @@ func (s *Service) Resolve(ctx context.Context, id string, d Decision) (Detail, e
 		}
 		if d.Action == Resubmit {
 			if err := requireBody(ctx, tx, f.ID); errors.Is(err, store.ErrNotFound) {
-				return fault.Conflict("the filing's content is past its retention; it must be filed anew")
+				return fault.Conflict("the filing's content has been erased or is past its retention; it must be filed anew")
 			} else if err != nil {
 				return err
 			}
 		}
-		f.emit(ledger.FilingResolved)
+		if err := recordDecision(ctx, tx, by, f, d, risk); err != nil {
+			return err
+		}
 		f.decide(d.Action, adopted)
-		return insertResolution(ctx, tx, f.ID, Resolution{tx.Now(), d.Action, d.Reason, risk})
+		return nil
 	})
 	if err != nil {
 		return Detail{}, err
 	}
-	return s.Detail(ctx, seen.ID)
+	return s.detail(ctx, seen.ID)
+}
+
+// recordDecision puts a decision in the ledger, the audit log and the filing's own history.
+func recordDecision(ctx context.Context, tx *store.Tx, by actor.Actor, f *filing, d Decision, acceptedRisk bool) error {
+	f.events = append(f.events, ledger.Event{Type: ledger.FilingResolved, Data: f.eventData().By(by)})
+	if err := audit.Change(ctx, tx, by, audit.Act{Action: actor.ResolveFiling, CitizenID: f.CitizenID, Target: f.ID, Reason: d.Reason}); err != nil {
+		return err
+	}
+	return insertResolution(ctx, tx, f.ID, Resolution{
+		At: tx.Now(), Action: d.Action, Reason: d.Reason, AcceptedDuplicateRisk: acceptedRisk, ByKind: by.Kind, ByID: by.ID, ByName: by.Name,
+	})
 }
 
 // consult asks GDI what a decision depends on: about every attempt before a

@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
@@ -28,6 +30,18 @@ type Filter struct {
 	Query  string `query:"q" doc:"A citizen's CUIL or UUID; a filing's or its document's ID; or words of the reference, the official or case number and the citizen's name, in any order, case or accents."`
 }
 
+// String is the filter as the audit log has it.
+func (f Filter) String() string {
+	var parts []string
+	if f.Status != "" {
+		parts = append(parts, "status="+f.Status)
+	}
+	if f.Query != "" {
+		parts = append(parts, "q="+f.Query)
+	}
+	return strings.Join(parts, " ")
+}
+
 // statusConditions is the SQL for each Filter.Status.
 var statusConditions = map[string]string{
 	"":             `true`,
@@ -42,7 +56,10 @@ var statusConditions = map[string]string{
 }
 
 // List returns a page of everyone's filings.
-func (s *Service) List(ctx context.Context, filter Filter, p page.Request) (page.List[Overview], error) {
+func (s *Service) List(ctx context.Context, by actor.Actor, filter Filter, p page.Request) (page.List[Overview], error) {
+	if err := audit.Search(ctx, s.db, by, actor.SearchFilings, filter.String()); err != nil {
+		return page.List[Overview]{}, err
+	}
 	condition, ok := statusConditions[strings.ToLower(strings.TrimSpace(filter.Status))]
 	if !ok {
 		return page.List[Overview]{}, fault.InvalidField("status", "must be pending, signing, signed, refused, needs_attention, abandoned, held or signed_twice")

@@ -46,17 +46,17 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 		})
 	}
 
-	body, closeBody, err := s.openBody(ctx, seen.ID)
+	body, err := s.OpenContent(ctx, seen.ID)
 	if err != nil {
 		s.log.ErrorContext(ctx, "cannot read a filing's content", "filing_id", seen.ID, "error", err)
 		return instead(func(f *filing) {
 			f.hold(setback{problem: problem{code: ContentUnreadable, message: "its content cannot be read; replicas need a shared disk or PORTAL_BLOB_URL"}})
 		})
 	}
-	defer closeBody()
+	defer body.Close()
 
 	announced := false
-	accepted, err := s.cfg.Gateway.CreateDocument(ctx, seen.caller(), seen.current().key(), body, func() error {
+	accepted, err := s.cfg.Gateway.CreateDocument(ctx, seen.caller(), seen.current().key(), body.SectionReader, func() error {
 		announced = true
 		return s.change(ctx, seen.ID, func(f *filing) error {
 			if _, unsafe := f.unsafeToSend(apiKey); unsafe || !sendable(f) || f.GDICitizen != "" && f.GDICitizen != seen.GDICitizen {

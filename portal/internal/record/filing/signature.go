@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
@@ -30,7 +31,10 @@ type Outcome struct {
 }
 
 // Signature returns a document's outcome. Until there is one it is fault.ErrNotFound.
-func (s *Service) Signature(ctx context.Context, documentID string) (Signature, error) {
+func (s *Service) Signature(ctx context.Context, by actor.Actor, documentID string) (Signature, error) {
+	if err := by.May(actor.ViewSignature); err != nil {
+		return Signature{}, err
+	}
 	signature, err := s.selectSignature(ctx, gdiid.Clean(documentID))
 	return signature, fault.OrNotFound(err)
 }

@@ -13,7 +13,8 @@ const selectFilings = `
 	       deadline, next_at, failures, resubmits, document_id, official_number, signed_twice_at,
 	       problem_code, problem_message, problem_correlation_id, problem_since,
 	       case_status, case_id, case_number, case_template_id, case_reference,
-	       case_lookalikes, case_sent_at, case_forced, case_checked
+	       case_lookalikes, case_sent_at, case_forced, case_checked,
+	       content_sha256, filed_by_kind, filed_by_id, filed_via, signed_at
 	FROM filings `
 
 // load reads a filing without locking it, to show it.
@@ -81,10 +82,13 @@ func addAttempts(ctx context.Context, q store.Querier, filings ...*filing) error
 func insert(ctx context.Context, tx *store.Tx, f *filing, clientKey, blobKey string, body []byte) (added bool, err error) {
 	n, err := tx.Exec(ctx, `
 		INSERT INTO filings (id, citizen_id, client_key, request_sha256, document_type, reference, created_at, status, standing,
-		                     deadline, next_at, case_status, case_id, case_template_id, case_reference)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT (client_key) DO NOTHING`,
+		                     deadline, next_at, case_status, case_id, case_template_id, case_reference,
+		                     content_sha256, filed_by_kind, filed_by_id, filed_via)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
+		ON CONFLICT (client_key) DO NOTHING`,
 		f.ID, f.CitizenID, store.Null(clientKey), f.RequestSHA256, f.DocumentType, f.Reference, f.CreatedAt, f.Status, f.standing(),
-		f.Deadline, f.NextAt, f.CaseStatus, f.CaseID, f.CaseTemplateID, f.CaseReference)
+		f.Deadline, f.NextAt, f.CaseStatus, f.CaseID, f.CaseTemplateID, f.CaseReference,
+		f.ContentSHA256, string(f.FiledByKind), f.FiledByID, f.FiledVia)
 	if err != nil || n == 0 {
 		return false, err
 	}
@@ -106,13 +110,13 @@ func save(ctx context.Context, tx *store.Tx, f *filing) error {
 		       failures = $8, resubmits = $9, document_id = $10, official_number = $11,
 		       problem_code = $12, problem_message = $13, problem_correlation_id = $14, problem_since = $15,
 		       case_status = $16, case_id = $17, case_number = $18,
-		       case_lookalikes = $19, case_sent_at = $20, case_forced = $21, case_checked = $22, signed_twice_at = $23
+		       case_lookalikes = $19, case_sent_at = $20, case_forced = $21, case_checked = $22, signed_twice_at = $23, signed_at = $24
 		WHERE id = $1`,
 		f.ID, f.Status, f.standing(), f.FinishedAt, f.GDICitizen, f.Deadline, f.NextAt,
 		f.Failures, f.Resubmits, f.DocumentID, f.OfficialNumber,
 		f.ProblemCode, f.ProblemMessage, f.ProblemCorrelationID, f.ProblemSince,
 		f.CaseStatus, f.CaseID, f.CaseNumber,
-		f.CaseLookalikes, f.CaseSentAt, f.CaseForced, f.CaseChecked, f.SignedTwiceAt)
+		f.CaseLookalikes, f.CaseSentAt, f.CaseForced, f.CaseChecked, f.SignedTwiceAt, f.SignedAt)
 	if err != nil {
 		return err
 	}
@@ -226,13 +230,14 @@ func deleteContent(ctx context.Context, tx *store.Tx, id string) error {
 }
 
 func insertResolution(ctx context.Context, tx *store.Tx, id string, r Resolution) error {
-	return tx.Insert(ctx, "filing_resolutions (id, filing_id, at, action, reason, accepted_duplicate_risk)",
-		[]store.Row{{store.NewID(r.At), id, r.At, r.Action, r.Reason, r.AcceptedDuplicateRisk}})
+	return tx.Insert(ctx, "filing_resolutions (id, filing_id, at, action, reason, accepted_duplicate_risk, by_kind, by_id, by_name)",
+		[]store.Row{{store.NewID(r.At), id, r.At, r.Action, r.Reason, r.AcceptedDuplicateRisk, string(r.ByKind), r.ByID, r.ByName}})
 }
 
 func (s *Service) selectResolutions(ctx context.Context, id string) (resolutions []Resolution, err error) {
 	err = s.db.Select(ctx, &resolutions, `
-		SELECT at, action, reason, accepted_duplicate_risk FROM filing_resolutions WHERE filing_id = $1 ORDER BY id`, id)
+		SELECT at, action, reason, accepted_duplicate_risk, by_kind, by_id, by_name
+		FROM filing_resolutions WHERE filing_id = $1 ORDER BY id`, id)
 	return resolutions, err
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 )
 
@@ -44,8 +45,14 @@ type filing struct {
 	Failures      int        `db:"failures"`
 	Resubmits     int        `db:"resubmits"`
 
+	ContentSHA256 string     `db:"content_sha256"`
+	FiledByKind   actor.Kind `db:"filed_by_kind"`
+	FiledByID     string     `db:"filed_by_id"`
+	FiledVia      string     `db:"filed_via"`
+
 	DocumentID     string     `db:"document_id"`
 	OfficialNumber string     `db:"official_number"`
+	SignedAt       *time.Time `db:"signed_at"`
 	SignedTwiceAt  *time.Time `db:"signed_twice_at"`
 
 	ProblemCode          string     `db:"problem_code"`
@@ -200,6 +207,7 @@ func (f *filing) signed(a *attempt, officialNumber string) {
 	switch {
 	case f.Status != Signed:
 		f.Status, f.DocumentID, f.OfficialNumber, f.Deadline = Signed, a.DocumentID, officialNumber, f.now.Add(patience)
+		f.SignedAt = new(f.now)
 		f.current().drop()
 		f.proceed()
 		f.emit(ledger.FilingSigned)
@@ -238,7 +246,9 @@ func (f *filing) failed(a *attempt, reason string, maxResubmits int) {
 }
 
 func (f *filing) emit(eventType string) {
-	f.events = append(f.events, ledger.Event{Type: eventType, Data: ledger.Data{
-		FilingID: f.ID, CitizenID: f.CitizenID, DocumentID: f.documentID(), OfficialNumber: f.OfficialNumber, CaseID: f.CaseID,
-	}})
+	f.events = append(f.events, ledger.Event{Type: eventType, Data: f.eventData()})
+}
+
+func (f *filing) eventData() ledger.Data {
+	return ledger.Data{FilingID: f.ID, CitizenID: f.CitizenID, DocumentID: f.documentID(), OfficialNumber: f.OfficialNumber, CaseID: f.CaseID}
 }
