@@ -23,6 +23,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
@@ -58,6 +59,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	}
 	s.Calendar = calendar.New(db, s.Ledger, p.zone)
 	s.Citizens = citizen.New(db, s.Gateway, p.jobs)
+	s.Mandates = mandate.New(db, s.Citizens)
 	s.Notices = notice.New(db, s.Ledger, s.Citizens)
 	s.Mailings = mailing.New(db, s.Ledger, log)
 	s.Filings = filing.New(db, p.jobs, log, filing.Config{

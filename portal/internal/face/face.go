@@ -17,6 +17,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
@@ -33,6 +34,7 @@ type Services struct {
 	Intake       *intake.Service
 	Ledger       *ledger.Ledger
 	Mailings     *mailing.Service
+	Mandates     *mandate.Service
 	Notices      *notice.Service
 	Receipts     *evidence.Service
 	Relay        *relay.Service

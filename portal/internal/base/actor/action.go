@@ -40,6 +40,8 @@ const (
 	ListMandates  Action = "mandate.list"
 	GrantMandate  Action = "mandate.grant"
 	RevokeMandate Action = "mandate.revoke"
+	// ResignMandate is a representative giving one up.
+	ResignMandate Action = "mandate.resign"
 )
 
 // Actions on many citizens' data, or on nobody's.
@@ -131,6 +133,7 @@ var permitted = map[Action]grants{
 
 	ListMandates:  self | api | office,
 	GrantMandate:  self | backend | desk,
+	ResignMandate: mandateHeld,
 	RevokeMandate: self | backend | desk,
 
 	SearchCitizens: office,

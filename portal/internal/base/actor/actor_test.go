@@ -20,7 +20,7 @@ func allowed(a Actor) []Action {
 }
 
 func TestWhatAMandateAllows(t *testing.T) {
-	read := []Action{ListCases, ViewCase, ViewPDF, ListFilings, ViewFiling, ListNotices, ViewNoticeReceipt, ViewNotice}
+	read := []Action{ListCases, ViewCase, ViewPDF, ListFilings, ViewFiling, ListNotices, ViewNoticeReceipt, ViewNotice, ResignMandate}
 	person, report := Citizen(accountant, ViaOIDC), Token("t", "report", []Scope{ScopeRead})
 	for name, test := range map[string]struct {
 		by     Actor
@@ -30,7 +30,7 @@ func TestWhatAMandateAllows(t *testing.T) {
 		"read":                     {person, []Power{PowerRead}, read},
 		"acknowledge implies read": {person, []Power{PowerAcknowledge}, append([]Action{AcknowledgeNotice}, read...)},
 		"file, through a backend":  {APIToken(), []Power{PowerFile}, append([]Action{CreateFiling}, read...)},
-		"through a reading token":  {report, Powers(), read},
+		"through a reading token":  {report, Powers(), read[:len(read)-1]},
 		"no power":                 {person, nil, nil},
 		"claimed by someone else":  {Citizen(Person{IDs: []string{"stranger"}}, ViaOIDC), Powers(), nil},
 		"claimed by staff":         {Staff("s", "", Roles()), Powers(), nil},

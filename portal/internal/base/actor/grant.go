@@ -84,6 +84,7 @@ type grants uint16
 
 const (
 	self grants = 1 << iota
+	mandateHeld
 	mandateRead
 	mandateAcknowledge
 	mandateFile
@@ -105,7 +106,11 @@ func (g grants) any(of grants) bool { return g&of != 0 }
 var (
 	roleGrants  = map[Role]grants{RoleDesk: desk, RoleLegal: legal, RoleOperator: operator, RoleAdmin: desk | legal | operator | admin}
 	scopeGrants = map[Scope]grants{ScopeCitizens: backend, ScopeRead: reader, ScopeEvents: feed, ScopeMetrics: monitor, ScopeAdmin: roleGrants[RoleAdmin]}
-	powerGrants = map[Power]grants{PowerRead: mandateRead, PowerAcknowledge: mandateRead | mandateAcknowledge, PowerFile: mandateRead | mandateFile}
+	powerGrants = map[Power]grants{
+		PowerRead:        mandateHeld | mandateRead,
+		PowerAcknowledge: mandateHeld | mandateRead | mandateAcknowledge,
+		PowerFile:        mandateHeld | mandateRead | mandateFile,
+	}
 )
 
 func grantsOf[T comparable](held []T, table map[T]grants) (g grants) {
