@@ -99,7 +99,7 @@ func (env Env) storage() (upkeep.Storage, error) {
 }
 
 func (c Config) storage() upkeep.Storage {
-	return upkeep.Storage{DataDir: c.DataDir, DatabaseURL: c.DatabaseURL, BlobURL: c.BlobURL}
+	return upkeep.Storage{DataDir: c.DataDir, DatabaseURL: c.DatabaseURL, BlobURL: c.BlobURL, SealKey: c.SealKey, SealCert: c.SealCert}
 }
 
 // resolved returns c with its derived defaults filled in, or an error that

@@ -181,6 +181,6 @@ func (c *Config) sealSettings() []settings.Setting {
 		Help: "PEM file of that key's certificate.",
 	}, {
 		Name: "PORTAL_TSA_URL", Field: settings.Text(&c.TSAURL, checkWebURL), Unset: "no timestamps", Example: "URL",
-		Help: "An RFC 3161 authority that stamps the ledger's seals.",
+		Help: "An RFC 3161 authority that stamps the ledger's seals. With a password, use the variable.", More: "See [evidence](evidence.md).",
 	}}
 }

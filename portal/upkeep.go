@@ -17,7 +17,7 @@ func Check(ctx context.Context, env Env, out io.Writer) error {
 		Storage: cfg.storage(), URL: cfg.URL, Addr: cfg.Addr,
 		GDIURL: cfg.GDIURL, GDIAPIKey: cfg.GDIAPIKey, GDICallbackURL: cfg.GDICallbackURL, GDIRateLimit: cfg.GDIRateLimit,
 		GDIWebhookSecret: cfg.GDIWebhookSecret, GDIWebhookSecretPrevious: cfg.GDIWebhookSecretPrevious,
-		HasAdminToken: cfg.AdminToken != "", OIDCIssuer: cfg.OIDCIssuer, SMTPURL: cfg.SMTPURL, Logger: cfg.Logger,
+		HasAdminToken: cfg.AdminToken != "", OIDCIssuer: cfg.OIDCIssuer, SMTPURL: cfg.SMTPURL, TSAURL: cfg.TSAURL, Logger: cfg.Logger,
 	}, faults, out)
 }
 

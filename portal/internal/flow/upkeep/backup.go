@@ -60,6 +60,11 @@ func (s Storage) Backup(ctx context.Context, dir string, out io.Writer) error {
 		return fmt.Errorf("the backup in %s is not whole: %w", dir, err)
 	}
 	fmt.Fprintf(out, "Backed up the database and %d blobs to %s. Its ledger's head is %s\n", copied, dir, head)
+	if s.SealKey == "" {
+		fmt.Fprintln(out, "It holds the key that signs seals and receipts: guard it as a secret.")
+	} else {
+		fmt.Fprintln(out, "The files of PORTAL_SEAL_KEY and PORTAL_SEAL_CERT are not in it.")
+	}
 	if s.BlobURL != "" {
 		fmt.Fprintln(out, "The blobs at PORTAL_BLOB_URL are not in it: copy that bucket now.")
 	}

@@ -31,9 +31,9 @@ type Setup struct {
 	GDIWebhookSecret, GDIWebhookSecretPrevious string
 	GDIRateLimit                               int
 
-	HasAdminToken       bool
-	OIDCIssuer, SMTPURL string
-	Logger              *slog.Logger
+	HasAdminToken               bool
+	OIDCIssuer, SMTPURL, TSAURL string
+	Logger                      *slog.Logger
 }
 
 // Check writes to out each of the faults in the settings or, if there is none, what
@@ -111,6 +111,8 @@ func (c *checker) run(ctx context.Context) error {
 		db = scratch
 	}
 	c.blobs(ctx)
+	c.sealKey(ctx, db)
+	c.stamps(ctx)
 	c.login(ctx)
 	c.mail(ctx)
 	return c.gdi(ctx, db, current)

@@ -6,6 +6,8 @@ import (
 	"io"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // ExportLedger writes every event to out, one a line.
@@ -18,8 +20,8 @@ func (s Storage) ExportLedger(ctx context.Context, out io.Writer) error {
 	return ledger.New(db, "").Export(ctx, out)
 }
 
-// VerifyLedger checks the chain in the database, and writes its head to out only
-// if it is whole. Unless head is empty, the chain must pass through that SEQ:HASH.
+// VerifyLedger checks the chain and its seals, and writes its head to out only
+// if they are whole. Unless head is empty, the chain must pass through that SEQ:HASH.
 func (s Storage) VerifyLedger(ctx context.Context, head string, out io.Writer) error {
 	want, err := optionalHead(head)
 	if err != nil {
@@ -30,12 +32,24 @@ func (s Storage) VerifyLedger(ctx context.Context, head string, out io.Writer) e
 		return err
 	}
 	defer db.Close()
-	reached, err := ledger.New(db, "").Verify(ctx, want)
+	events := ledger.New(db, "")
+	reached, err := events.Verify(ctx, want)
 	if err != nil {
+		return err
+	}
+	if err := verifySeals(ctx, db, events); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(out, reached)
 	return err
+}
+
+// verifySeals passes a database whose schema is from before there were seals.
+func verifySeals(ctx context.Context, db *store.DB, events *ledger.Ledger) error {
+	if sealed, err := hasTable(ctx, db, "seals"); err != nil || !sealed {
+		return err
+	}
+	return seal.Verify(ctx, db, events)
 }
 
 // VerifyExport is [Storage.VerifyLedger] for what [Storage.ExportLedger] wrote.

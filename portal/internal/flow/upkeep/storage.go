@@ -23,7 +23,11 @@ var errNoDatabase = errors.New("there is no portal database")
 
 // Storage is where a portal keeps its data. With no DatabaseURL the database is
 // SQLite, and with no BlobURL the blobs are files, both under DataDir.
-type Storage struct{ DataDir, DatabaseURL, BlobURL string }
+type Storage struct {
+	DataDir, DatabaseURL, BlobURL string
+	// SealKey and SealCert are files. With none, the key is in the database.
+	SealKey, SealCert string
+}
 
 // BlobDir is where the blobs are if there is no BlobURL.
 func (s Storage) BlobDir() string { return filepath.Join(s.DataDir, blobDir) }
@@ -47,9 +51,7 @@ func (s Storage) Migrate(ctx context.Context, out io.Writer) error {
 // nothing. Where no portal has been, it fails and says so.
 func (s Storage) OpenExisting(ctx context.Context) (*store.DB, error) {
 	missing := fmt.Errorf("%w %s; PORTAL_DATA_DIR and DATABASE_URL must be those that serve has", errNoDatabase, s.Place())
-	hasSchema := `SELECT to_regclass('goose_db_version') IS NOT NULL`
 	if s.DatabaseURL == "" {
-		hasSchema = `SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'goose_db_version'`
 		if _, err := os.Stat(filepath.Join(s.DataDir, store.SQLiteFile)); errors.Is(err, fs.ErrNotExist) {
 			return nil, missing
 		}
@@ -58,8 +60,8 @@ func (s Storage) OpenExisting(ctx context.Context) (*store.DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	var found bool
-	if err = db.Get(ctx, &found, hasSchema); err == nil && !found {
+	found, err := hasTable(ctx, db, "goose_db_version")
+	if err == nil && !found {
 		err = missing
 	}
 	if err != nil {
@@ -78,6 +80,15 @@ func (s Storage) OpenMigrated(ctx context.Context) (*store.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+func hasTable(ctx context.Context, db *store.DB, name string) (found bool, err error) {
+	query := `SELECT count(*) > 0 FROM sqlite_schema WHERE name = $1`
+	if db.Postgres() {
+		query = `SELECT to_regclass($1::text) IS NOT NULL`
+	}
+	err = db.Get(ctx, &found, query, name)
+	return found, err
 }
 
 func schemaVersion(ctx context.Context, db *store.DB) (version int, err error) {
