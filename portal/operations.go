@@ -2,7 +2,6 @@ package portal
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/metrics"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
@@ -22,31 +22,15 @@ const maxSpooled = 3 << 30
 // router must have no route yet.
 func (p *Portal) wireOperations(router *chi.Mux, server *api.Server) {
 	server.Spool = spool.New(spool.Config{Dir: p.cfg.DataDir, MaxBody: filing.MaxRequest, MaxDisk: maxSpooled})
-	every := min(max(p.cfg.Retention, time.Second), 10*time.Minute)
-	p.jobs.Loop("retention", every, p.prune)
-	p.jobs.Loop("sweep", every, func(ctx context.Context) (bool, error) { return false, p.sweep(ctx, server.Spool) })
+	s := &p.services
+	upkeep.Retention{
+		Keep: p.cfg.Retention, Now: p.db.Now,
+		Prunes: []func(context.Context, time.Time) (bool, error){s.Intake.Prune, s.Filings.Prune, s.Relay.Prune},
+		Sweeps: []func(context.Context, time.Time) error{
+			s.Filings.Sweep, p.blobs.RemoveUnfinished, func(_ context.Context, before time.Time) error { return server.Spool.Sweep(before) },
+		},
+	}.Declare(p.jobs)
 	m := metrics.New(p.services.Status, p.log)
 	router.Use(m.Measure, front.LogPanics(p.log))
 	router.Method(http.MethodGet, "/metrics", server.Metrics(m))
-}
-
-// prune erases one batch of each kind of thing that has outlived PORTAL_RETENTION.
-func (p *Portal) prune(ctx context.Context) (more bool, err error) {
-	before := p.db.Now().Add(-p.cfg.Retention)
-	if before.Unix() <= 0 {
-		return false, nil // nothing is that old, and IDs cannot express such a time
-	}
-	for _, prune := range []func(context.Context, time.Time) (bool, error){p.services.Intake.Prune, p.services.Filings.Prune, p.services.Relay.Prune} {
-		again, failure := prune(ctx, before)
-		more, err = more || again, errors.Join(err, failure)
-	}
-	return more, err
-}
-
-// sweep removes the files that a crash or a failed commit left with no row, once
-// they have outlived PORTAL_RETENTION.
-func (p *Portal) sweep(ctx context.Context, uploads *spool.Spool) error {
-	// However short retention is, a file gets an hour: writing one and committing its row takes minutes at most.
-	before := p.db.Now().Add(-max(p.cfg.Retention, time.Hour))
-	return errors.Join(p.services.Filings.Sweep(ctx, before), p.blobs.RemoveUnfinished(ctx, before), uploads.Sweep(before))
 }

@@ -1,12 +1,10 @@
 package portal
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"net/http"
 	"net/url"
-	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -30,7 +28,7 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 		router.Post("/webhooks/notificado", server.Callbacks(intake.Notificado))
 	}
 	view.Get(router, "/healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "ok\n") })
-	view.Get(router, "/readyz", p.ready)
+	view.Get(router, "/readyz", front.Ready(p.services.Intake.Ready))
 	router.Mount(api.Prefix, server.Handler())
 	if err := p.pages(router); err != nil {
 		return nil, err
@@ -74,17 +72,4 @@ func (p *Portal) pages(router chi.Router) error {
 		return err
 	}
 	return console.Routes(router, console.Config{Services: &p.services, Site: site, Now: p.db.Now})
-}
-
-// ready says whether callbacks can be kept. GDI's own state does not count:
-// the portal is at its most useful while GDI is down.
-func (p *Portal) ready(w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), 3*time.Second)
-	defer cancel()
-	w.Header().Set("Cache-Control", "no-store")
-	if !p.services.Intake.Ready(ctx) {
-		http.Error(w, "the database cannot be written", http.StatusServiceUnavailable)
-		return
-	}
-	_, _ = io.WriteString(w, "ok\n")
 }

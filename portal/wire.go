@@ -68,7 +68,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	})
 	s.Intake = intake.New(db, p.jobs, log, intake.Config{
 		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,
-		SpoolDir: cfg.DataDir, Ledger: s.Ledger, Gateway: s.Gateway, Notices: s.Notices, Filings: s.Filings, Mailings: s.Mailings,
+		SpoolDir: cfg.DataDir, Citizens: s.Citizens, Ledger: s.Ledger, Gateway: s.Gateway, Notices: s.Notices, Filings: s.Filings, Mailings: s.Mailings,
 	})
 	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs})
 	s.Tokens = token.New(db, log, token.Config{APIToken: cfg.APIToken, AdminToken: cfg.AdminToken})
