@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
@@ -36,7 +37,8 @@ type Service struct {
 	gdi   *gateway.Gateway
 	queue *jobs.Queue
 
-	emailChanged []EmailChanged
+	// learning is set whenever callbacks bring a new name.
+	learning atomic.Bool
 }
 
 // New returns the service, with its queue declared on runner.
@@ -44,6 +46,7 @@ func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner) *Service {
 	s := &Service{db: db, gdi: gdi}
 	// One worker: /citizens allows a handful of requests a minute.
 	s.queue = runner.Queue("citizens", 1, s.syncInTurn)
+	runner.Loop("index citizens' names", indexEvery, s.indexWhenQuiet)
 	return s
 }
 
@@ -189,7 +192,7 @@ func merge(rows []row) Citizen {
 	c.Stranger = c.GDIID == "" && rows[0].Stranger
 	for _, r := range rows {
 		if r.wants() && c.SyncStatus != SyncPending {
-			c.FullName, c.Estado, c.SyncError, c.SyncStatus = r.WantName, r.WantEstado, r.SyncError, SyncPending
+			c.FullName, c.Estado, c.SyncError, c.SyncStatus = r.WantName, r.wantedEstado(), r.SyncError, SyncPending
 		} else if r.SyncError != "" && c.SyncStatus == Synced {
 			c.SyncError, c.SyncStatus = r.SyncError, SyncFailed
 		}

@@ -9,14 +9,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// EmailChanged is told, in the change's own transaction, that by has replaced or
-// removed the address old. c is the citizen afterwards.
-type EmailChanged func(ctx context.Context, tx *store.Tx, by actor.Actor, c Citizen, old string) error
-
-// OnEmailChange has tell called whenever somebody changes an address that a
-// citizen had. Call it before the service is used.
-func (s *Service) OnEmailChange(tell EmailChanged) { s.emailChanged = append(s.emailChanged, tell) }
-
 // SetEmail corrects the address of a citizen whom the portal knows. An empty one removes it.
 func (s *Service) SetEmail(ctx context.Context, by actor.Actor, text, email string) (Citizen, error) {
 	c, err := s.known(ctx, by, actor.SetEmail, text)
@@ -30,10 +22,22 @@ func (s *Service) SetEmail(ctx context.Context, by actor.Actor, text, email stri
 	return s.change(ctx, by, actor.SetEmail, ref{uuid: c.ID}, change)
 }
 
+// SetEmailTx is SetEmail within a larger change, for one of the portal's own IDs.
+func (s *Service) SetEmailTx(ctx context.Context, tx *store.Tx, by actor.Actor, citizenID, email string) error {
+	if err := by.MayFor(actor.SetEmail, citizenID); err != nil {
+		return err
+	}
+	change, err := Update{Email: &email}.clean()
+	if err == nil {
+		_, err = s.apply(ctx, tx, by, actor.SetEmail, ref{uuid: citizenID}, change)
+	}
+	return err
+}
+
 // OfferEmail gives a citizen an address that they did not choose for the portal,
 // unless they have one or had one removed. Text that is no address is ignored.
 func (s *Service) OfferEmail(ctx context.Context, c Citizen, text string) error {
-	email, ok := parseEmail(text)
+	email, ok := ParseEmail(text)
 	if !ok || c.Email != "" {
 		return nil
 	}
@@ -70,7 +74,8 @@ func (r *row) setEmail(email string) {
 	r.Email = email
 }
 
-func parseEmail(text string) (email string, ok bool) {
+// ParseEmail returns the address in text, which may have a name around it.
+func ParseEmail(text string) (email string, ok bool) {
 	address, err := mail.ParseAddress(text)
 	if err != nil || len(address.Address) > 254 {
 		return "", false

@@ -1,5 +1,7 @@
 package citizen
 
+import "slices"
+
 // FormatCUIL writes a CUIL as people do, and leaves any other country ID alone.
 func FormatCUIL(countryID string) string {
 	if digits, _ := CUIL(countryID); digits != "" {
@@ -12,10 +14,10 @@ func FormatCUIL(countryID string) string {
 // company's, and "Documento" for any other.
 func Label(countryID string) string {
 	if digits, _ := CUIL(countryID); digits != "" {
-		switch digits[:2] {
-		case "20", "23", "24", "25", "26", "27":
+		switch prefix := digits[:2]; {
+		case slices.Contains(personPrefixes, prefix):
 			return "CUIL"
-		case "30", "33", "34":
+		case slices.Contains(companyPrefixes, prefix):
 			return "CUIT"
 		}
 	}
@@ -23,6 +25,12 @@ func Label(countryID string) string {
 }
 
 const otherDocument = "Documento"
+
+// The first two digits of a CUIL and of a CUIT.
+var (
+	personPrefixes  = []string{"20", "23", "24", "25", "26", "27"}
+	companyPrefixes = []string{"30", "33", "34"}
+)
 
 // Labelled writes a country ID after its label, as in "CUIT 30-71234567-1". It is
 // empty if the country ID is.

@@ -49,6 +49,9 @@ func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []s
 		return nil, err
 	}
 	for _, r := range d.rows {
+		if r.FullName != d.stored[r.ID].FullName {
+			s.learning.Store(true)
+		}
 		if r.Disputed && !d.stored[r.ID].Disputed {
 			if err := s.queue.Wake(ctx, tx, r.ID); err != nil {
 				return nil, err

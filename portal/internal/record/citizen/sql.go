@@ -27,6 +27,8 @@ type row struct {
 	NameGiven    bool   `db:"name_given"`
 	Disputed     bool   `db:"disputed"`
 	EmailRemoved bool   `db:"email_removed"`
+	// SearchWords is the name as it was last indexed. Only the index writes it.
+	SearchWords string `db:"search_words"`
 }
 
 func (r row) wants() bool      { return r.WantName != "" || r.WantEstado != "" }
@@ -47,7 +49,7 @@ func (r row) holds(countryID string) bool {
 const selectRows = `
 	SELECT id, coalesce(gdi_id, '') AS gdi_id, country_id, full_name, estado, email,
 	       want_name, want_estado, stranger, sync_error, failures, typed_as,
-	       coalesce(country_key, '') AS country_key, lost_keys, name_given, disputed, email_removed
+	       coalesce(country_key, '') AS country_key, lost_keys, name_given, disputed, email_removed, search_words
 	FROM citizens `
 
 func lock(ctx context.Context, tx *store.Tx) error { return tx.Lock(ctx, "citizens") }
@@ -91,6 +93,7 @@ func save(ctx context.Context, tx *store.Tx, r row) error {
 		UPDATE citizens SET gdi_id = $2, country_id = $3, country_key = $4, full_name = $5, estado = $6, email = $7,
 		       want_name = $8, want_estado = $9, stranger = $10, sync_error = $11, failures = $12, typed_as = $13,
 		       lost_keys = $14, name_given = $15, disputed = $16, email_removed = $17,
+		       indexed = (indexed AND full_name = $5 AND want_name = $8),
 		       sync_failed_at = CASE WHEN $11 = '' THEN NULL ELSE coalesce(sync_failed_at, $18) END
 		WHERE id = $1`,
 		r.ID, store.Null(r.GDIID), r.CountryID, store.Null(r.Key), r.FullName, r.Estado, r.Email,

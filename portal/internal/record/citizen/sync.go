@@ -49,7 +49,8 @@ func (s *Service) sync(ctx context.Context, id string) (next time.Time, err erro
 		case r.WantName != sent.WantName || r.WantEstado != sent.WantEstado:
 			// Updated meanwhile. If another replica has told GDI already, this
 			// older request may have undone that, so it is told again.
-			if !r.wants() && sent.WantEstado != "" && r.Estado != knownEstado {
+			keptBlock := sent.WantEstado == validatedUnlessBlocked && r.Estado == blocked
+			if !r.wants() && sent.WantEstado != "" && r.Estado != knownEstado && !keptBlock {
 				r.WantEstado = knownEstado
 			}
 			if err := s.queue.Wake(ctx, tx, id); err != nil {
@@ -71,9 +72,9 @@ func (s *Service) sync(ctx context.Context, id string) (next time.Time, err erro
 }
 
 // tell makes the requests. GDI's upsert overwrites the estado, so it is sent
-// unseen only when the caller gave one.
+// unseen only when the caller gave one that may lift a block.
 func (s *Service) tell(ctx context.Context, r row) (gdiclient.Citizen, error) {
-	id, estado := cmp.Or(r.GDIID, r.CountryID), gdiclient.CitizenState(r.WantEstado)
+	id, estado := cmp.Or(r.GDIID, r.CountryID), gdiclient.CitizenState(r.wantedEstado())
 	_, mayRegister := CUIL(r.CountryID)
 	switch {
 	case !r.wants():
@@ -82,21 +83,23 @@ func (s *Service) tell(ctx context.Context, r row) (gdiclient.Citizen, error) {
 			lane = gateway.Filing // nothing can be done for them without the UUID
 		}
 		return s.gdi.Citizen(ctx, lane, id)
+	case r.WantName == "" && r.WantEstado == validatedUnlessBlocked:
+		return s.gdi.ReviseCitizenState(ctx, id, r.estadoOver)
 	case r.WantName == "":
 		return s.gdi.SetCitizenState(ctx, id, estado)
-	case estado != "" && r.holds(r.CountryID) && (mayRegister || r.identified()):
+	case estado != "" && r.WantEstado != validatedUnlessBlocked && r.holds(r.CountryID) && (mayRegister || r.identified()):
 		return s.gdi.OverwriteCitizen(ctx, gdiclient.CitizenRequest{FullName: r.WantName, CountryID: r.CountryID, State: estado})
 	}
 	return s.gdi.ReviseCitizen(ctx, id, func(at *gdiclient.Citizen) *gdiclient.CitizenRequest {
 		switch {
 		case at == nil && mayRegister:
-			return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: r.CountryID, State: gdiclient.CitizenPending}
-		case at == nil, at.State == "" && estado == "":
+			return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: r.CountryID, State: cmp.Or(estado, gdiclient.CitizenPending)}
+		case at == nil, r.estadoOver(at.State) == "":
 			return nil
-		case at.FullName == r.WantName && (estado == "" || estado == at.State):
+		case at.FullName == r.WantName && r.estadoOver(at.State) == at.State:
 			return nil
 		}
-		return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: at.CountryID, State: cmp.Or(estado, at.State)}
+		return &gdiclient.CitizenRequest{FullName: r.WantName, CountryID: at.CountryID, State: r.estadoOver(at.State)}
 	})
 }
 
@@ -106,6 +109,8 @@ func (r *row) noteProblem(failure *gdiclient.Error) {
 	_, valid := CUIL(r.CountryID)
 	switch {
 	case !r.wants():
+	case failure == nil && r.WantEstado == validatedUnlessBlocked && r.Estado != validated:
+		r.SyncError = "not validated: at GDI this citizen is " + cmp.Or(r.Estado, "in no known estado")
 	case failure == nil:
 		r.SyncError = ""
 	case !gateway.Verdict(failure) || failure.Kind != gdiclient.KindNotFound:

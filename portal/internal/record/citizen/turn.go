@@ -54,7 +54,7 @@ func (s *Service) syncInTurn(ctx context.Context, id string) (next time.Time, er
 	if len(awaited) > 0 && !slices.Contains(awaited, id) {
 		r, err := selectOne(ctx, s.db, id)
 		// A change of estado alone, such as a block, takes no slot from a registration.
-		if estadoOnly := r.wants() && r.WantName == ""; err != nil || !estadoOnly {
+		if estadoOnly := r.wants() && r.WantName == "" && r.WantEstado != validatedUnlessBlocked; err != nil || !estadoOnly {
 			return now.Add(giveWayFor), err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/warning"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -54,17 +55,27 @@ func (s *Service) change(ctx context.Context, by actor.Actor, action actor.Actio
 	return c, err
 }
 
-// apply makes a change, storing a citizen who is new, and records it if anything differs.
+// apply makes a change, and records it if anything differs.
 func (s *Service) apply(ctx context.Context, tx *store.Tx, by actor.Actor, action actor.Action, who ref, to change) (Citizen, error) {
+	before, after, err := s.store(ctx, tx, by, who, to)
+	fields := changedFields(before, after)
+	if err != nil || fields == nil {
+		return after, err
+	}
+	return after, audit.Change(ctx, tx, by, audit.Act{Action: action, CitizenID: after.ID, Fields: fields})
+}
+
+// store makes a change, adding a citizen who is new.
+func (s *Service) store(ctx context.Context, tx *store.Tx, by actor.Actor, who ref, to change) (before, after Citizen, err error) {
 	rows, err := ensure(ctx, tx, who)
 	if err != nil {
-		return Citizen{}, err
+		return before, after, err
 	}
-	before := merge(rows)
+	before = merge(rows)
 	if to.name != "" || to.estado != "" {
 		want(rows, to.name, to.estado)
 		if err := s.queue.Wake(ctx, tx, rows[0].ID); err != nil {
-			return Citizen{}, err
+			return before, after, err
 		}
 	}
 	for i := range rows {
@@ -72,22 +83,14 @@ func (s *Service) apply(ctx context.Context, tx *store.Tx, by actor.Actor, actio
 			rows[i].setEmail(*to.email)
 		}
 		if err := save(ctx, tx, rows[i]); err != nil {
-			return Citizen{}, err
+			return before, after, err
 		}
 	}
-	after := merge(rows)
-	if before.Email != "" && before.Email != after.Email {
-		for _, tell := range s.emailChanged {
-			if err := tell(ctx, tx, by, after, before.Email); err != nil {
-				return Citizen{}, err
-			}
-		}
+	after = merge(rows)
+	if before.Email != after.Email {
+		err = warning.EmailChanged(ctx, tx, by, after.ID, before.Email)
 	}
-	fields := changedFields(before, after)
-	if fields == nil {
-		return after, nil
-	}
-	return after, audit.Change(ctx, tx, by, audit.Act{Action: action, CitizenID: after.ID, Fields: fields})
+	return before, after, err
 }
 
 func changedFields(before, after Citizen) (fields []string) {
@@ -130,7 +133,7 @@ func (u Update) clean() (c change, err error) {
 		}
 	}
 	if u.Email != nil {
-		email, ok := parseEmail(*u.Email)
+		email, ok := ParseEmail(*u.Email)
 		if c.email = &email; !ok && strings.TrimSpace(*u.Email) != "" {
 			bad = append(bad, fault.Field{Name: "email", Message: "is not an e-mail address"})
 		}

@@ -1,0 +1,97 @@
+package citizen
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// Names are indexed apart from the change that brings them, so that callbacks
+// do not pay for it. A search first indexes whatever is left, so it misses nobody.
+
+const (
+	indexEvery = 5 * time.Second
+	indexBatch = 500
+	// maxIndexed is how many characters of a name can be searched. It keeps a
+	// key within PostgreSQL's limit, whatever a callback sends.
+	maxIndexed = 250
+)
+
+var apostrophes = strings.NewReplacer("'", "", "’", "", "´", "", "`", "")
+
+// wordsOf splits folded text at whatever is neither a letter nor a digit.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(fold.Text(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// indexedWords returns the distinct words of a name, each after a space. One with
+// punctuation is there whole and in parts: D'Angelo is found by "dangelo" and by "angelo".
+func indexedWords(name string) string {
+	var text strings.Builder
+	seen := map[string]bool{"": true}
+	for field := range strings.FieldsSeq(name) {
+		parts := wordsOf(field)
+		for _, word := range slices.Insert(parts, 0, strings.Join(parts, "")) {
+			if !seen[word] {
+				seen[word] = true
+				text.WriteString(" " + word)
+			}
+		}
+	}
+	return fmt.Sprintf("%.*s", maxIndexed, text.String())
+}
+
+// indexWhenQuiet is index, unless callbacks have just been naming citizens.
+func (s *Service) indexWhenQuiet(ctx context.Context) (more bool, err error) {
+	if s.learning.Swap(false) {
+		return false, nil
+	}
+	return s.index(ctx)
+}
+
+// index brings citizen_words up to date with a batch of rows.
+func (s *Service) index(ctx context.Context) (more bool, err error) {
+	if err := s.db.Get(ctx, &more, `SELECT EXISTS (SELECT 1 FROM citizens WHERE NOT indexed)`); err != nil || !more {
+		return false, err
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		if err := lock(ctx, tx); err != nil {
+			return err
+		}
+		var rows []row
+		err := tx.Select(ctx, &rows, `SELECT id, full_name, want_name, search_words FROM citizens WHERE NOT indexed ORDER BY id LIMIT $1`, indexBatch)
+		if err != nil {
+			return err
+		}
+		more = len(rows) == indexBatch
+		return indexRows(ctx, tx, rows)
+	})
+	return more, err
+}
+
+func indexRows(ctx context.Context, tx *store.Tx, rows []row) error {
+	var entries []store.Row
+	for _, r := range rows {
+		if r.SearchWords != "" {
+			_, err := tx.Exec(ctx, `DELETE FROM citizen_words WHERE word IN ($1) AND words = $2 AND citizen_id = $3`, strings.Fields(r.SearchWords), r.SearchWords, r.ID)
+			if err != nil {
+				return err
+			}
+		}
+		words := indexedWords(r.WantName + " " + r.FullName)
+		if _, err := tx.Exec(ctx, `UPDATE citizens SET search_words = $1, indexed = true WHERE id = $2`, words, r.ID); err != nil {
+			return err
+		}
+		// A word that was cut short may equal another.
+		for _, word := range slices.Compact(slices.Sorted(strings.FieldsSeq(words))) {
+			entries = append(entries, store.Row{word, words, r.ID})
+		}
+	}
+	return tx.Insert(ctx, "citizen_words (word, words, citizen_id)", entries)
+}
