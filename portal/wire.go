@@ -14,6 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
@@ -83,6 +84,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	})
 	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: s.Citizens})
 	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
+	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

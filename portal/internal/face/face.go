@@ -8,6 +8,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
@@ -27,6 +28,7 @@ import (
 type Services struct {
 	Calendar     *calendar.Service
 	Citizens     *citizen.Service
+	Desk         *desk.Service
 	Downloads    *download.Service
 	Filings      *filing.Service
 	Forms        *once.Forms
