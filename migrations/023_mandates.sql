@@ -23,10 +23,11 @@ CREATE TABLE warnings (
     id         text COLLATE "C" PRIMARY KEY,
     citizen_id text COLLATE "C" NOT NULL,
     address    text NOT NULL,
-    -- email_changed or mandate_granted.
+    -- email_changed, confirm_email or mandate_granted.
     kind       text NOT NULL,
     actor_kind text NOT NULL,
-    mandate_id text NOT NULL,
+    -- The link that confirms, or the mandate's ID.
+    detail     text NOT NULL,
     created_at timestamptz NOT NULL
 );
 CREATE INDEX warnings_by_citizen ON warnings (citizen_id);

@@ -49,6 +49,9 @@ func actorOf(ctx context.Context) actor.Actor {
 func (s *Server) admit(ctx huma.Context, next func(huma.Context)) {
 	r, w := humachi.Unwrap(ctx)
 	by, err := s.Tokens.Admit(r.Context(), bearer(r), doorOf(ctx.Operation()))
+	if err == nil {
+		by, err = s.speakingFor(ctx, by)
+	}
 	if err != nil {
 		s.writeProblem(w, r, err)
 		return

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
@@ -16,9 +15,10 @@ type handler func(*view.Visit, citizen.Citizen) error
 // public serves anyone. With no session, h gets a citizen with no ID.
 func (s *server) public(h handler) http.HandlerFunc {
 	return s.pages.Handle(func(v *view.Visit) error {
-		c, err := s.Sessions.Citizen(v.R.Context(), s.session.Read(v.R))
+		who, err := s.Sessions.Visitor(v.R.Context(), s.session.Read(v.R))
+		c := who.Citizen
 		if err == nil {
-			v.Actor = actor.Citizen(c.Person(), "")
+			v.Actor = who.Actor
 			v.Frame.Nav, v.Frame.SignOut, v.Frame.Who = sections, "/salir", cmp.Or(c.FullName, citizen.FormatCUIL(c.CountryID))
 		} else if !errors.Is(err, session.ErrNoSession) {
 			return err

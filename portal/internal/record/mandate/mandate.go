@@ -70,14 +70,36 @@ func (s *Service) list(ctx context.Context, by actor.Actor, c citizen.Citizen, s
 		if err != nil {
 			return nil, err
 		}
-		mandates := make([]Mandate, len(rows))
-		for i, r := range rows {
-			if mandates[i], err = s.describe(ctx, by.Kind, r); err != nil {
-				return nil, err
-			}
-		}
-		return mandates, nil
+		return s.describeAll(ctx, by.Kind, rows)
 	})
+}
+
+// Of returns the mandates in force that c has granted and holds, as staff see
+// them. It is for other packages, which check and record their own act.
+func (s *Service) Of(ctx context.Context, c citizen.Citizen) (granted, held []Mandate, err error) {
+	rows, err := selectInForce(ctx, s.db, s.db.Now(), `(subject_id IN ($2) OR representative_id IN ($3)) ORDER BY id DESC`, c.IDs, c.IDs)
+	if err != nil {
+		return nil, nil, err
+	}
+	all, err := s.describeAll(ctx, actor.KindStaff, rows)
+	for _, m := range all {
+		if slices.Contains(c.IDs, m.Subject.ID) {
+			granted = append(granted, m)
+		} else {
+			held = append(held, m)
+		}
+	}
+	return granted, held, err
+}
+
+func (s *Service) describeAll(ctx context.Context, reader actor.Kind, rows []row) (mandates []Mandate, err error) {
+	mandates = make([]Mandate, len(rows))
+	for i, r := range rows {
+		if mandates[i], err = s.describe(ctx, reader, r); err != nil {
+			return nil, err
+		}
+	}
+	return mandates, nil
 }
 
 // AsSubjectSees returns a mandate, in force or not, for the mail that tells its

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -30,13 +32,17 @@ var ErrLinkSpent = &fault.Error{Status: http.StatusGone, Message: "the sign-in l
 
 // Link signs one citizen in, once.
 type Link struct {
-	URL       string    `json:"url" doc:"Send the citizen's browser here. Whoever has it can sign in as them."`
-	ExpiresAt time.Time `json:"expires_at"`
+	URL       string
+	ExpiresAt time.Time
 }
 
 // NewLink returns a link for the citizen that who names. next may be empty; one
 // that leaves the portal is a 422 fault, as is a country ID that names nobody.
-func (s *Service) NewLink(ctx context.Context, who, next string) (link Link, err error) {
+// The session that it gives remembers that by vouched for the citizen.
+func (s *Service) NewLink(ctx context.Context, by actor.Actor, who, next string) (link Link, err error) {
+	if err := by.May(actor.MakeSignInLink); err != nil {
+		return link, err
+	}
 	page, ok := s.Next(next)
 	if !ok && strings.TrimSpace(next) != "" {
 		return link, fault.InvalidField("next", "must be a page of this portal, such as /notificaciones")
@@ -49,7 +55,12 @@ func (s *Service) NewLink(ctx context.Context, who, next string) (link Link, err
 		return link, err
 	}
 	token, expiresAt := rand.Text(), s.db.Now().Add(s.link.life)
-	err = s.insertLink(ctx, token, storedLink{CitizenID: c.ID, Next: page, ExpiresAt: expiresAt})
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		if err := s.insertLink(ctx, tx, token, storedLink{CitizenID: c.ID, Via: by.ID, Next: page, ExpiresAt: expiresAt}); err != nil {
+			return err
+		}
+		return audit.Change(ctx, tx, by, audit.Act{Action: actor.MakeSignInLink, CitizenID: c.ID})
+	})
 	return Link{URL: s.cfg.PortalURL.String() + LinkPath + token, ExpiresAt: expiresAt}, err
 }
 
@@ -98,7 +109,7 @@ func (s *Service) UseLink(ctx context.Context, token, pageKey string) (SignIn, e
 			if err := s.spendLink(ctx, tx, token); err != nil {
 				return err
 			}
-			return insertToken(ctx, tx, s.session, in.Session, link.CitizenID)
+			return s.insertSession(ctx, tx, in.Session, link.CitizenID, link.Via)
 		})
 		if !errors.Is(err, store.ErrNotFound) { // or else another press has just spent it
 			return in, err

@@ -14,6 +14,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -123,10 +124,8 @@ func (o *OIDC) Finish(ctx context.Context, query url.Values, kept string, b Brow
 	if err != nil {
 		return in, err
 	}
-	err = o.auth.db.Write(ctx, func(tx *store.Tx) (err error) {
-		in.Session, err = issue(ctx, tx, o.auth.session, c.ID)
-		return err
-	})
+	in.Session = rand.Text()
+	err = o.auth.db.Write(ctx, func(tx *store.Tx) error { return o.auth.insertSession(ctx, tx, in.Session, c.ID, actor.ViaOIDC) })
 	return in, err
 }
 

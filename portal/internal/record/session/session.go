@@ -13,6 +13,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -73,13 +74,33 @@ type SignIn struct {
 	Next string
 }
 
-// Citizen returns whose session it is, or ErrNoSession.
-func (s *Service) Citizen(ctx context.Context, session string) (citizen.Citizen, error) {
-	id, err := s.find(ctx, s.session, session)
+// Visitor is the citizen behind a session.
+type Visitor struct {
+	citizen.Citizen
+	// Actor is that citizen, with what vouched for them when they signed in.
+	Actor actor.Actor
+	// ActingFor is the ID that [Service.ActFor] was last given.
+	ActingFor string
+}
+
+// Visitor returns whose session it is, or ErrNoSession.
+func (s *Service) Visitor(ctx context.Context, session string) (Visitor, error) {
+	found, err := s.findSession(ctx, session)
 	if err != nil {
-		return citizen.Citizen{}, missingAs(ErrNoSession, err)
+		return Visitor{}, missingAs(ErrNoSession, err)
 	}
-	return s.cfg.Citizens.Find(ctx, id)
+	c, err := s.cfg.Citizens.Find(ctx, found.CitizenID)
+	if err != nil {
+		return Visitor{}, err
+	}
+	return Visitor{Citizen: c, Actor: actor.Citizen(c.Person(), found.Via), ActingFor: found.ActingFor}, nil
+}
+
+// ActFor has a session remember for whom it has chosen to act: nobody, if
+// subjectID is empty. That permits nothing: the mandate is checked on each request.
+func (s *Service) ActFor(ctx context.Context, session, subjectID string) error {
+	_, err := s.db.Exec(ctx, `UPDATE tokens SET acting_for = $1 WHERE hash = $2`, subjectID, s.session.hash(session))
+	return err
 }
 
 // SignOut ends a session, a citizen's or the operator's, if there is one.
@@ -93,7 +114,7 @@ func (s *Service) SignOut(ctx context.Context, session string) error {
 // Leave is SignOut for a citizen who is leaving the computer. It also ends their
 // unused links, which may be open in its other tabs.
 func (s *Service) Leave(ctx context.Context, session string) error {
-	c, err := s.Citizen(ctx, session)
+	c, err := s.Visitor(ctx, session)
 	if err == nil {
 		err = s.spendLinksOf(ctx, c.IDs)
 	} else if errors.Is(err, ErrNoSession) {

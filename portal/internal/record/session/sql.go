@@ -11,12 +11,27 @@ import (
 // issue returns a new token. citizenID is empty for the operator's.
 func issue(ctx context.Context, tx *store.Tx, k kind, citizenID string) (token string, err error) {
 	token = rand.Text()
-	return token, insertToken(ctx, tx, k, token, citizenID)
+	_, err = tx.Exec(ctx, `INSERT INTO tokens (hash, citizen_id, expires_at) VALUES ($1, $2, $3)`, k.hash(token), citizenID, tx.Now().Add(k.life))
+	return token, err
 }
 
-func insertToken(ctx context.Context, tx *store.Tx, k kind, token, citizenID string) error {
-	_, err := tx.Exec(ctx, `INSERT INTO tokens (hash, citizen_id, expires_at) VALUES ($1, $2, $3)`, k.hash(token), citizenID, tx.Now().Add(k.life))
-	return err
+func (s *Service) insertSession(ctx context.Context, tx *store.Tx, token, citizenID, via string) error {
+	return tx.Insert(ctx, "tokens (hash, citizen_id, via, expires_at)", []store.Row{{s.session.hash(token), citizenID, via, tx.Now().Add(s.session.life)}})
+}
+
+type storedSession struct {
+	CitizenID string `db:"citizen_id"`
+	Via       string `db:"via"`
+	ActingFor string `db:"acting_for"`
+}
+
+// findSession returns store.ErrNotFound unless the citizen's session is live.
+func (s *Service) findSession(ctx context.Context, token string) (found storedSession, err error) {
+	if token == "" {
+		return found, store.ErrNotFound
+	}
+	err = s.db.Get(ctx, &found, `SELECT citizen_id, via, acting_for FROM tokens WHERE hash = $1 AND expires_at > $2`, s.session.hash(token), s.db.Now())
+	return found, err
 }
 
 // find returns store.ErrNotFound unless the token is live.
@@ -35,6 +50,7 @@ func (s *Service) revoke(ctx context.Context, hashes ...string) error {
 
 type storedLink struct {
 	CitizenID string     `db:"citizen_id"`
+	Via       string     `db:"via"`
 	Next      string     `db:"next"`
 	ExpiresAt time.Time  `db:"expires_at"`
 	SpentAt   *time.Time `db:"spent_at"`
@@ -42,14 +58,14 @@ type storedLink struct {
 
 func (l storedLink) works(now time.Time) bool { return l.SpentAt == nil && l.ExpiresAt.After(now) }
 
-func (s *Service) insertLink(ctx context.Context, token string, l storedLink) error {
-	_, err := s.db.Exec(ctx, `INSERT INTO sign_in_links (hash, citizen_id, next, expires_at) VALUES ($1, $2, $3, $4)`,
-		s.link.hash(token), l.CitizenID, l.Next, l.ExpiresAt)
+func (s *Service) insertLink(ctx context.Context, tx *store.Tx, token string, l storedLink) error {
+	_, err := tx.Exec(ctx, `INSERT INTO sign_in_links (hash, citizen_id, via, next, expires_at) VALUES ($1, $2, $3, $4, $5)`,
+		s.link.hash(token), l.CitizenID, l.Via, l.Next, l.ExpiresAt)
 	return err
 }
 
 func (s *Service) findLink(ctx context.Context, token string) (l storedLink, err error) {
-	err = s.db.Get(ctx, &l, `SELECT citizen_id, next, expires_at, spent_at FROM sign_in_links WHERE hash = $1`, s.link.hash(token))
+	err = s.db.Get(ctx, &l, `SELECT citizen_id, via, next, expires_at, spent_at FROM sign_in_links WHERE hash = $1`, s.link.hash(token))
 	return l, err
 }
 
