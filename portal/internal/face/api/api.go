@@ -72,6 +72,7 @@ func (s *Server) Handler() http.Handler {
 	s.catalogRoutes(api.under("Catalogue"))
 	s.mailingRoutes(api.under("Mailings"))
 	s.eventRoutes(api.under("Events"))
+	s.mandateRoutes(api.under("Mandates"), "")
 
 	admin := s.group(root, adminPrefix, "admin")
 	s.adminRoutes(admin.under("Admin"))
@@ -79,6 +80,7 @@ func (s *Server) Handler() http.Handler {
 	s.endpointRoutes(admin.under("Endpoints"))
 	s.lawRoutes(admin.under("Legal dates"))
 	s.tokenRoutes(admin.under("Tokens"))
+	s.mandateRoutes(admin.under("Mandates"), "admin-")
 	return router
 }
 
@@ -97,6 +99,7 @@ func (g group) under(tag string) group {
 func (s *Server) group(root huma.API, prefix, scheme string) group {
 	g := huma.NewGroup(root, prefix)
 	g.UseSimpleModifier(func(op *huma.Operation) { op.Security = []map[string][]string{{scheme: {}}} })
+	g.UseSimpleModifier(documentSpeaker)
 	g.UseMiddleware(s.admit)
 	return group{API: g, server: s}
 }
