@@ -41,7 +41,7 @@ func (p *Portal) routes(signedPath string) (http.Handler, error) {
 	return &front.Handler{Router: router, Base: p.public.Path, CallbackPath: callbackPath}, nil
 }
 
-// pages adds the citizens' pages and, if there is an admin token, the console.
+// pages adds the citizens' pages and the console.
 func (p *Portal) pages(router chi.Router) error {
 	cfg := p.cfg
 	site, err := view.NewSite(p.log, p.public, p.name, p.zone)
@@ -68,8 +68,10 @@ func (p *Portal) pages(router chi.Router) error {
 			Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim, Require: require,
 		})
 	}
-	if err := pages.Routes(router, citizens); err != nil || cfg.AdminToken == "" {
+	if err := pages.Routes(router, citizens); err != nil {
 		return err
 	}
-	return console.Routes(router, console.Config{Services: &p.services, Site: site, Now: p.db.Now})
+	return console.Routes(router, console.Config{
+		Services: &p.services, Site: site, Now: p.db.Now, HasAdminToken: cfg.AdminToken != "", Proxies: cfg.TrustedProxies,
+	})
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/staff"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
@@ -72,6 +73,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 		SpoolDir: cfg.DataDir, Citizens: s.Citizens, Ledger: s.Ledger, Gateway: s.Gateway, Notices: s.Notices, Filings: s.Filings, Mailings: s.Mailings,
 	})
 	p.pdfs = pdf.New(db, p.jobs, log, pdf.Config{Archive: cfg.Archive, Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs})
+	s.Staff = staff.New(db, cfg.URL)
 	s.Tokens = token.New(db, log, token.Config{APIToken: cfg.APIToken, AdminToken: cfg.AdminToken})
 	s.Downloads = download.New(db, log, download.Config{
 		PortalURL: cfg.URL, Secret: cfg.APIToken,
@@ -82,7 +84,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 		DB: db, Name: p.name, Zone: p.zone,
 		Ledger: s.Ledger, Notices: s.Notices, PDFs: p.pdfs, Citizens: s.Citizens,
 	})
-	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.AdminToken, Citizens: s.Citizens})
+	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.consoleToken(), Citizens: s.Citizens})
 	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}
 	s.Forms = once.New(db, p.jobs)

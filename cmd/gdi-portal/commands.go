@@ -21,9 +21,10 @@ type commands struct {
 		Export exportCommand `cmd:"" help:"Write every event to standard output, one a line."`
 		Verify verifyCommand `cmd:"" help:"Check the database or an export, and print the head reached."`
 	} `cmd:"" help:"Export or verify the record of events."`
-	Migrate migrateCommand `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
-	Backup  backupCommand  `cmd:"" help:"Copy the SQLite database and the blobs to a new directory, while serving."`
-	Version versionCommand `cmd:"" help:"Print the version and the commit."`
+	Evidence evidenceCommands `cmd:"" help:"Verify an evidence package."`
+	Migrate  migrateCommand   `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
+	Backup   backupCommand    `cmd:"" help:"Copy the SQLite database and the blobs to a new directory, while serving."`
+	Version  versionCommand   `cmd:"" help:"Print the version and the commit."`
 }
 
 type demoCommand struct{ addrFlag }

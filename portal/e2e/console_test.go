@@ -30,7 +30,7 @@ func TestEveryConsoleRouteNeedsALiveSession(t *testing.T) {
 		w.advance(8 * time.Hour)
 		routes := 0
 		must(t, chi.Walk(w.Handler().(*front.Handler).Router, func(method, route string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
-			if strings.HasPrefix(route, "/admin") && method != "HEAD" && route != "/admin/ingresar" {
+			if strings.HasPrefix(route, "/admin") && method != "HEAD" && route != "/admin/ingresar" && !strings.HasPrefix(route, "/admin/invitacion/") {
 				routes++
 				r := expired.follow(expired.send(method, route, ""))
 				contains(t, method+" "+route, string(r.Body), "<h1>Ingresar a la consola")

@@ -21,6 +21,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/staff"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
 )
 
@@ -43,6 +44,7 @@ type Services struct {
 	Seals        *seal.Service
 	Sessions     *session.Service
 	Spreadsheets spreadsheet.Config
+	Staff        *staff.Service
 	Status       *status.Reader
 	Tokens       *token.Service
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 )
@@ -22,6 +23,9 @@ type Config struct {
 	*face.Services
 	Site *view.Site
 	Now  func() time.Time
+	// HasAdminToken makes a console even where there is no staff.
+	HasAdminToken bool
+	Proxies       front.Proxies
 }
 
 type server struct {
@@ -75,7 +79,7 @@ func Routes(router chi.Router, cfg Config) error {
 		browser: cfg.Site.Cookie("portal_navegador", signInPath, session.BrowserLife),
 	}
 	s.signInRoutes()
-	s.get(homePath, s.health)
+	s.get(homePath, s.home)
 	s.post(homePath+"/prueba", s.sandbox)
 	s.post(homePath+"/firmas/descartar", s.dismissRefusals)
 	s.post(homePath+"/cortes/descartar", s.dismissGaps)

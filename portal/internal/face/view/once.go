@@ -25,7 +25,7 @@ func (v *Visit) Once(forms *once.Forms, sender string, h func(*Visit) error) err
 	form := once.Form{Content: v.R.URL.RequestURI() + "\n" + v.R.PostForm.Encode(), Sender: sender}
 	encoded, err := forms.Do(v.R.Context(), form, func(ctx context.Context) ([]byte, bool) {
 		answer := &recording{Headers: http.Header{}, Status: http.StatusOK}
-		first := &Visit{W: answer, R: v.R.WithContext(ctx), Frame: v.Frame, pages: v.pages}
+		first := &Visit{W: answer, R: v.R.WithContext(ctx), Frame: v.Frame, Actor: v.Actor, pages: v.pages}
 		if err := h(first); err != nil {
 			first.fail(err)
 		}

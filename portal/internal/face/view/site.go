@@ -112,3 +112,6 @@ func (c Cookie) Clear(w http.ResponseWriter) {
 	c.template.MaxAge = -1
 	c.Set(w, "")
 }
+
+// Name is the municipality's.
+func (s *Site) Name(ctx context.Context) string { return s.name(ctx) }
