@@ -9,6 +9,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -21,6 +22,18 @@ func (l *Ledger) Head(ctx context.Context) (head Head, err error) {
 // After returns up to limit events that follow seq, oldest first.
 func (l *Ledger) After(ctx context.Context, seq int64, limit int) ([]Event, error) {
 	return read(ctx, l.db, `WHERE seq > $1 ORDER BY seq LIMIT $2`, seq, limit)
+}
+
+// Feed is After and then Head, for a caller of the API.
+func (l *Ledger) Feed(ctx context.Context, by actor.Actor, seq int64, limit int) (events []Event, head Head, err error) {
+	if err := by.May(actor.ReadEvents); err != nil {
+		return nil, head, err
+	}
+	if events, err = l.After(ctx, seq, limit); err != nil {
+		return nil, head, err
+	}
+	head, err = l.Head(ctx)
+	return events, head, err
 }
 
 // OfNotice returns the events about one notice, oldest first.

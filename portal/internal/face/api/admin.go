@@ -30,17 +30,21 @@ type filingDecision struct {
 
 func (s *Server) adminRoutes(admin group) {
 	route(admin, "get-status", "GET /status", "See how the portal stands",
-		func(ctx context.Context, _ *struct{}) (status.Report, error) { return s.Status.Read(ctx) })
+		func(ctx context.Context, _ *struct{}) (status.Report, error) { return s.Status.Read(ctx, actorOf(ctx)) })
 	route(admin, "test-gdi-webhook", "POST /gdi/webhook-test", "Have GDI send its sandbox callback, and explain the result",
-		func(ctx context.Context, _ *struct{}) (intake.Sandbox, error) { return s.Intake.Sandbox(ctx) })
+		func(ctx context.Context, _ *struct{}) (intake.Sandbox, error) {
+			return s.Intake.Sandbox(ctx, actorOf(ctx))
+		})
 	s.gapRoutes(admin)
 
 	route(admin, "list-callbacks", "GET /callbacks", "List the callbacks received",
 		func(ctx context.Context, in *statusPage) (page.List[intake.Callback], error) {
-			return s.Intake.List(ctx, in.Status, in.Request)
+			return s.Intake.List(ctx, actorOf(ctx), in.Status, in.Request)
 		})
 	route(admin, "replay-callback", "POST /callbacks/{id}/replay", "Read and apply a callback again; it never takes effect twice",
-		func(ctx context.Context, in *idPath) (intake.Callback, error) { return s.Intake.Replay(ctx, in.ID) })
+		func(ctx context.Context, in *idPath) (intake.Callback, error) {
+			return s.Intake.Replay(ctx, actorOf(ctx), in.ID)
+		})
 
 	route(admin, "list-all-filings", "GET /filings", "List or search everyone's filings",
 		func(ctx context.Context, in *filingPage) (page.List[filing.Overview], error) {

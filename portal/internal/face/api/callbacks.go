@@ -23,11 +23,15 @@ type refusalsDismissal struct {
 
 func (s *Server) callbackRoutes(admin group) {
 	route(admin, "get-callback", "GET /callbacks/{id}", "Get a callback, with its body",
-		func(ctx context.Context, in *idPath) (intake.Detail, error) { return s.Intake.Get(ctx, in.ID) })
+		func(ctx context.Context, in *idPath) (intake.Detail, error) {
+			return s.Intake.Get(ctx, actorOf(ctx), in.ID)
+		})
 	route(admin, "dismiss-callback", "POST /callbacks/{id}/dismiss", "Stop counting an invalid callback; it stays stored",
-		func(ctx context.Context, in *idPath) (intake.Callback, error) { return s.Intake.Dismiss(ctx, in.ID) })
+		func(ctx context.Context, in *idPath) (intake.Callback, error) {
+			return s.Intake.Dismiss(ctx, actorOf(ctx), in.ID)
+		})
 	rawRoute(admin, "dismiss-refused-signatures", "POST /refused-signatures/dismiss", "Dismiss the warning about refused signatures, until another is refused",
 		func(ctx context.Context, in *refusalsDismissal) (*struct{}, error) {
-			return nil, s.Intake.DismissRefusals(ctx, in.Until)
+			return nil, s.Intake.DismissRefusals(ctx, actorOf(ctx), in.Until)
 		}, withStatus(http.StatusNoContent))
 }

@@ -2,10 +2,8 @@ package api
 
 import (
 	"context"
-	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 )
 
@@ -14,25 +12,21 @@ type documentTypePath struct {
 }
 
 func (s *Server) catalogRoutes(api group) {
-	catalog := s.Gateway.Catalog(gateway.Person, gateway.CatalogAge).OrStale()
 	route(api, "list-document-types", "GET /catalog/document-types", "List the kinds of document that citizens may file",
 		func(ctx context.Context, _ *struct{}) (page.List[gdiclient.DocumentType], error) {
-			return fromCatalog(ctx, s, catalog.DocumentTypes)
+			return onePage(s.Filings.DocumentTypes(ctx, actorOf(ctx)))
 		})
 	route(api, "list-document-fields", "GET /catalog/document-types/{id}/fields", "List the fields of a document type's form",
 		func(ctx context.Context, in *documentTypePath) (page.List[gdiclient.Field], error) {
-			return fromCatalog(ctx, s, func(ctx context.Context) ([]gdiclient.Field, error) { return catalog.Fields(ctx, in.ID) })
+			return onePage(s.Filings.Fields(ctx, actorOf(ctx), in.ID))
 		})
 	route(api, "list-case-templates", "GET /catalog/case-templates", "List the kinds of case that citizens may open",
 		func(ctx context.Context, _ *struct{}) (page.List[gdiclient.CaseTemplate], error) {
-			return fromCatalog(ctx, s, catalog.CaseTemplates)
+			return onePage(s.Filings.CaseTemplates(ctx, actorOf(ctx)))
 		})
 }
 
-// fromCatalog answers with a list that GDI gives in one piece.
-func fromCatalog[T any](ctx context.Context, s *Server, read func(context.Context) ([]T, error)) (page.List[T], error) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	items, err := read(ctx)
-	return page.List[T]{Items: append([]T{}, items...)}, s.Gateway.Public(err)
+// onePage answers with a list that comes in one piece.
+func onePage[T any](items []T, err error) (page.List[T], error) {
+	return page.List[T]{Items: append([]T{}, items...)}, err
 }

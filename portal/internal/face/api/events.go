@@ -31,15 +31,11 @@ func (storedEvent) Schema(r huma.Registry) *huma.Schema {
 func (s *Server) eventRoutes(api group) {
 	route(api, "list-events", "GET /events", "Follow the ledger, oldest first",
 		func(ctx context.Context, in *feedQuery) (feed, error) {
-			events, err := s.Ledger.After(ctx, in.After, in.Limit)
-			if err != nil {
-				return feed{}, err
-			}
+			events, head, err := s.Ledger.Feed(ctx, actorOf(ctx), in.After, in.Limit)
 			items := make([]storedEvent, len(events))
 			for i, e := range events {
 				items[i] = e.Line
 			}
-			head, err := s.Ledger.Head(ctx)
 			return feed{items, head}, err
 		})
 }

@@ -12,6 +12,6 @@ type gapDismissal struct {
 func (s *Server) gapRoutes(admin group) {
 	rawRoute(admin, "dismiss-gaps", "POST /gaps/dismiss", "Say that gaps in receiving have been seen to, which ends their concern",
 		func(ctx context.Context, in *struct{ Body gapDismissal }) (*struct{}, error) {
-			return nil, s.Intake.DismissGaps(ctx, in.Body.Until)
+			return nil, s.Intake.DismissGaps(ctx, actorOf(ctx), in.Body.Until)
 		})
 }

@@ -12,5 +12,7 @@ type mailingPath struct {
 
 func (s *Server) mailingRoutes(api group) {
 	route(api, "get-mailing", "GET /mailings/{notificationId}", "Get each recipient's timeline of a certified e-mail",
-		func(ctx context.Context, in *mailingPath) (mailing.Mailing, error) { return s.Mailings.Get(ctx, in.ID) })
+		func(ctx context.Context, in *mailingPath) (mailing.Mailing, error) {
+			return s.Mailings.Get(ctx, actorOf(ctx), in.ID)
+		})
 }

@@ -23,7 +23,7 @@ type callbackList struct {
 
 func (s *server) callbacks(v *view.Visit) error {
 	status := v.Query("estado")
-	list, err := s.Intake.List(v.R.Context(), status, v.PageRequest())
+	list, err := s.Intake.List(v.R.Context(), v.Actor, status, v.PageRequest())
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (s *server) callbacks(v *view.Visit) error {
 }
 
 func (s *server) replay(v *view.Visit) error {
-	_, err := s.Intake.Replay(v.R.Context(), v.Param("id"))
+	_, err := s.Intake.Replay(v.R.Context(), v.Actor, v.Param("id"))
 	return s.done(v, callbacksPath, "reprocesado", err)
 }
 
@@ -44,7 +44,7 @@ type callbackPage struct {
 func (s *server) callback(v *view.Visit) error { return s.showCallback(v, outcomeOf(v)) }
 
 func (s *server) showCallback(v *view.Visit, o outcome) error {
-	detail, err := s.Intake.Get(v.R.Context(), v.Param("id"))
+	detail, err := s.Intake.Get(v.R.Context(), v.Actor, v.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (s *server) showCallback(v *view.Visit, o outcome) error {
 }
 
 func (s *server) dismissCallback(v *view.Visit) error {
-	c, err := s.Intake.Dismiss(v.R.Context(), v.Param("id"))
+	c, err := s.Intake.Dismiss(v.R.Context(), v.Actor, v.Param("id"))
 	if errors.Is(err, intake.ErrNotInvalid) {
 		return s.showCallback(v, outcome{
 			Problems: []string{"Este callback no figura como inválido, así que no hay nada que descartar."},
@@ -69,5 +69,5 @@ func (s *server) dismissRefusals(v *view.Visit) error {
 	if shown := v.R.PostFormValue("hasta"); shown != "" && until.UnmarshalText([]byte(shown)) != nil {
 		return fault.InvalidField("hasta", "is not a time")
 	}
-	return s.done(v, homePath, "firmas", s.Intake.DismissRefusals(v.R.Context(), until))
+	return s.done(v, homePath, "firmas", s.Intake.DismissRefusals(v.R.Context(), v.Actor, until))
 }

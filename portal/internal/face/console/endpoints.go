@@ -1,7 +1,6 @@
 package console
 
 import (
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -55,11 +54,11 @@ func (s *server) endpoints(v *view.Visit) error {
 }
 
 func (s *server) showEndpoints(v *view.Visit, form endpointForm, o outcome) error {
-	list, err := s.Relay.List(v.R.Context(), v.PageRequest())
+	list, err := s.Relay.List(v.R.Context(), v.Actor, v.PageRequest())
 	if err != nil {
 		return err
 	}
-	failed, err := s.Relay.FailedCounts(v.R.Context())
+	failed, err := s.Relay.FailedCounts(v.R.Context(), v.Actor)
 	if err != nil {
 		return err
 	}
@@ -68,7 +67,7 @@ func (s *server) showEndpoints(v *view.Visit, form endpointForm, o outcome) erro
 
 func (s *server) createEndpoint(v *view.Visit) error {
 	form := readEndpointForm(v)
-	created, err := s.createUnlessListed(v.R.Context(), form)
+	created, err := s.createUnlessListed(v, form)
 	if refused, ok := refusal(v, err); ok {
 		return s.showEndpoints(v, form, refused)
 	}
@@ -78,19 +77,19 @@ func (s *server) createEndpoint(v *view.Visit) error {
 var errSameURL = fault.Conflict("an endpoint has this URL already")
 
 // createUnlessListed keeps someone who lost a secret from adding its endpoint again.
-func (s *server) createUnlessListed(ctx context.Context, form endpointForm) (created relay.EndpointWithSecret, err error) {
-	all, err := s.Relay.List(ctx, page.Request{Limit: relay.MaxEndpoints})
+func (s *server) createUnlessListed(v *view.Visit, form endpointForm) (created relay.EndpointWithSecret, err error) {
+	all, err := s.Relay.List(v.R.Context(), v.Actor, page.Request{Limit: relay.MaxEndpoints})
 	if err != nil {
 		return created, err
 	}
 	if slices.ContainsFunc(all.Items, func(e relay.Endpoint) bool { return strings.EqualFold(e.URL, strings.TrimSpace(form.URL)) }) {
 		return created, errSameURL
 	}
-	return s.Relay.Create(ctx, form.URL, form.Types)
+	return s.Relay.Create(v.R.Context(), v.Actor, form.URL, form.Types)
 }
 
 func (s *server) rotateSecret(v *view.Visit) error {
-	rotated, err := s.Relay.ReplaceSecret(v.R.Context(), v.Param("id"), v.R.PostFormValue("secret_tag"))
+	rotated, err := s.Relay.ReplaceSecret(v.R.Context(), v.Actor, v.Param("id"), v.R.PostFormValue("secret_tag"))
 	if refused, ok := refusal(v, err); ok {
 		return s.showEndpoint(v, nil, refused)
 	}
@@ -117,16 +116,16 @@ type endpointPage struct {
 func (s *server) endpoint(v *view.Visit) error { return s.showEndpoint(v, nil, outcomeOf(v)) }
 
 func (s *server) showEndpoint(v *view.Visit, typed *endpointForm, o outcome) error {
-	e, err := s.Relay.Get(v.R.Context(), v.Param("id"))
+	e, err := s.Relay.Get(v.R.Context(), v.Actor, v.Param("id"))
 	if err != nil {
 		return err
 	}
 	status := v.Query("estado")
-	deliveries, err := s.Relay.Deliveries(v.R.Context(), e.ID, status, v.PageRequest())
+	deliveries, err := s.Relay.Deliveries(v.R.Context(), v.Actor, e.ID, status, v.PageRequest())
 	if err != nil {
 		return err
 	}
-	failed, err := s.Relay.FailedCounts(v.R.Context())
+	failed, err := s.Relay.FailedCounts(v.R.Context(), v.Actor)
 	if err != nil {
 		return err
 	}
@@ -139,7 +138,7 @@ func (s *server) showEndpoint(v *view.Visit, typed *endpointForm, o outcome) err
 
 func (s *server) updateEndpoint(v *view.Visit) error {
 	form := readEndpointForm(v)
-	e, err := s.Relay.Update(v.R.Context(), v.Param("id"), &form.URL, form.Types)
+	e, err := s.Relay.Update(v.R.Context(), v.Actor, v.Param("id"), &form.URL, form.Types)
 	if refused, ok := refusal(v, err); ok {
 		return s.showEndpoint(v, &form, refused)
 	}
@@ -152,7 +151,7 @@ type endpointTest struct {
 }
 
 func (s *server) testEndpoint(v *view.Visit) error {
-	result, err := s.Relay.Test(v.R.Context(), v.Param("id"))
+	result, err := s.Relay.Test(v.R.Context(), v.Actor, v.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -160,12 +159,12 @@ func (s *server) testEndpoint(v *view.Visit) error {
 }
 
 func (s *server) resumeEndpoint(v *view.Visit) error {
-	e, err := s.Relay.Resume(v.R.Context(), v.Param("id"))
+	e, err := s.Relay.Resume(v.R.Context(), v.Actor, v.Param("id"))
 	return s.done(v, endpointsPath+"/"+e.ID, "reanudado", err)
 }
 
 func (s *server) deleteEndpoint(v *view.Visit) error {
-	err := s.Relay.Delete(v.R.Context(), v.Param("id"))
+	err := s.Relay.Delete(v.R.Context(), v.Actor, v.Param("id"))
 	if errors.Is(err, fault.ErrNotFound) {
 		return s.done(v, endpointsPath, "inexistente", nil)
 	}
@@ -173,10 +172,10 @@ func (s *server) deleteEndpoint(v *view.Visit) error {
 }
 
 func (s *server) retryFailed(v *view.Visit) error {
-	return s.done(v, endpointsPath+"/"+v.Param("id"), "reenviadas", s.Relay.RetryFailed(v.R.Context(), v.Param("id")))
+	return s.done(v, endpointsPath+"/"+v.Param("id"), "reenviadas", s.Relay.RetryFailed(v.R.Context(), v.Actor, v.Param("id")))
 }
 
 func (s *server) retryDelivery(v *view.Visit) error {
-	_, err := s.Relay.Retry(v.R.Context(), v.Param("id"), v.Param("delivery"))
+	_, err := s.Relay.Retry(v.R.Context(), v.Actor, v.Param("id"), v.Param("delivery"))
 	return s.done(v, endpointsPath+"/"+v.Param("id"), "reintentado", err)
 }

@@ -25,7 +25,7 @@ func (h health) Concern(code status.Code) *status.Concern {
 }
 
 func (s *server) health(v *view.Visit) error {
-	report, err := s.Status.Read(v.R.Context())
+	report, err := s.Status.Read(v.R.Context(), v.Actor)
 	if err != nil {
 		return err
 	}
@@ -41,11 +41,11 @@ func (s *server) dismissGaps(v *view.Visit) error {
 	if err != nil {
 		return fault.InvalidField("until", "must be a time")
 	}
-	return s.done(v, homePath, "cortes", s.Intake.DismissGaps(v.R.Context(), until))
+	return s.done(v, homePath, "cortes", s.Intake.DismissGaps(v.R.Context(), v.Actor, until))
 }
 
 func (s *server) sandbox(v *view.Visit) error {
-	result, err := s.Intake.Sandbox(v.R.Context())
+	result, err := s.Intake.Sandbox(v.R.Context(), v.Actor)
 	if v.Unavailable(err) {
 		return v.Say(http.StatusServiceUnavailable, view.Message{
 			Title: "No se pudo hacer la prueba", Action: view.Link{Path: homePath, Text: "Volver al estado"},

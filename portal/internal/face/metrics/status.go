@@ -7,6 +7,7 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
 )
@@ -28,7 +29,7 @@ func (c statusCollector) Collect(out chan<- prometheus.Metric) {
 	defer cancel()
 	s := sink(out)
 	s.gauge("ready", "1 if this replica can store a callback.", oneIf(c.reader.Intake.Ready(ctx)))
-	r, err := c.reader.Read(ctx)
+	r, err := c.reader.Read(ctx, actor.System()) // a collector is not told of the request, whose token was checked on its way in
 	if err != nil {
 		c.log.WarnContext(ctx, "the metrics could not be read from the database", "error", err)
 		return

@@ -9,7 +9,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
@@ -82,12 +85,17 @@ func (s *Service) storeRefusals(ctx context.Context) error {
 
 // DismissRefusals marks as seen to each cause whose last refusal is not after
 // until, or every cause if until is zero. A new refusal undoes it.
-func (s *Service) DismissRefusals(ctx context.Context, until time.Time) error {
+func (s *Service) DismissRefusals(ctx context.Context, by actor.Actor, until time.Time) error {
+	if err := by.May(actor.DismissConcern); err != nil {
+		return err
+	}
 	if err := s.storeRefusals(ctx); err != nil {
 		return err
 	}
-	_, err := s.db.Exec(ctx, `UPDATE callback_refusals SET dismissed = true WHERE $1 OR last_at <= $2`, until.IsZero(), until)
-	return err
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		return updateAs(ctx, tx, by, audit.Act{Action: actor.DismissConcern, Target: "signatures_refused"},
+			`UPDATE callback_refusals SET dismissed = true WHERE NOT dismissed AND ($1 OR last_at <= $2)`, until.IsZero(), until)
+	})
 }
 
 func (s *Service) refuse(ctx context.Context, source string, err error) error {

@@ -10,7 +10,10 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
@@ -49,7 +52,14 @@ type Sandbox struct {
 func (t Sandbox) OK() bool { return t.Finding == SandboxOK }
 
 // Sandbox runs the sandbox test, and records it as the last one.
-func (s *Service) Sandbox(ctx context.Context) (Sandbox, error) {
+func (s *Service) Sandbox(ctx context.Context, by actor.Actor) (Sandbox, error) {
+	if err := by.May(actor.TestGDI); err != nil {
+		return Sandbox{}, err
+	}
+	err := s.db.Write(ctx, func(tx *store.Tx) error { return audit.Change(ctx, tx, by, audit.Act{Action: actor.TestGDI}) })
+	if err != nil {
+		return Sandbox{}, err
+	}
 	result, err := s.RunTest(ctx)
 	if err == nil {
 		s.RecordTest(ctx, result)
@@ -58,7 +68,8 @@ func (s *Service) Sandbox(ctx context.Context) (Sandbox, error) {
 }
 
 // RunTest has GDI send its test callback, and works out what the result means.
-// A failure of GDI's is a finding, not an error.
+// A failure of GDI's is a finding, not an error. It takes no actor: the check
+// command calls it.
 func (s *Service) RunTest(ctx context.Context) (Sandbox, error) {
 	asked := s.db.Now()
 	before, err := s.possibleTests(ctx, asked)

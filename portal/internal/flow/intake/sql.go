@@ -113,23 +113,10 @@ func (s *Service) selectPage(ctx context.Context, status, before string, limit i
 	return callbacks, err
 }
 
-func requeue(ctx context.Context, tx *store.Tx, id string) (c Callback, err error) {
-	_, err = tx.Exec(ctx, `
-		UPDATE callbacks SET status = 'pending', error = NULL, documents_done = 0 WHERE id = $1 AND status NOT IN ('applied', 'pending')`, id)
-	if err != nil {
-		return c, err
-	}
-	err = tx.Get(ctx, &c, selectCallbacks+`WHERE id = $1`, id)
-	return c, err
-}
-
-func dismiss(ctx context.Context, tx *store.Tx, id string) (c Callback, err error) {
-	if _, err = tx.Exec(ctx, `UPDATE callbacks SET status = 'dismissed' WHERE id = $1 AND status = 'invalid'`, id); err != nil {
-		return c, err
-	}
-	err = tx.Get(ctx, &c, selectCallbacks+`WHERE id = $1`, id)
-	return c, err
-}
+const (
+	requeueCallback = `UPDATE callbacks SET status = 'pending', error = NULL, documents_done = 0 WHERE id = $1 AND status NOT IN ('applied', 'pending')`
+	dismissCallback = `UPDATE callbacks SET status = 'dismissed' WHERE id = $1 AND status = 'invalid'`
+)
 
 // Prune deletes one batch of the callbacks received before a time that have
 // had their effect. Those behind a notice stay, and so do the invalid and the dismissed.

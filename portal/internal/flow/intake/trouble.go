@@ -5,7 +5,10 @@ import (
 	"context"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/tally"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 const (
@@ -39,7 +42,12 @@ func (s *Service) LongGaps(ctx context.Context) (t tally.Tally, err error) {
 }
 
 // DismissGaps records that a person has seen to the gaps that had ended by a time.
-func (s *Service) DismissGaps(ctx context.Context, until time.Time) error {
-	_, err := s.db.Exec(ctx, `UPDATE intake_gaps SET dismissed_at = $1 WHERE dismissed_at IS NULL AND ended_at <= $2`, s.db.Now(), until)
-	return err
+func (s *Service) DismissGaps(ctx context.Context, by actor.Actor, until time.Time) error {
+	if err := by.May(actor.DismissConcern); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		return updateAs(ctx, tx, by, audit.Act{Action: actor.DismissConcern, Target: "long_gap"},
+			`UPDATE intake_gaps SET dismissed_at = $1 WHERE dismissed_at IS NULL AND ended_at <= $2`, tx.Now(), until)
+	})
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -39,7 +41,10 @@ type DeliveryAttempt struct {
 
 // Deliveries returns an endpoint's log, newest first: all of it, or the
 // deliveries with the given status.
-func (s *Service) Deliveries(ctx context.Context, endpointID, status string, r page.Request) (page.List[Delivery], error) {
+func (s *Service) Deliveries(ctx context.Context, by actor.Actor, endpointID, status string, r page.Request) (page.List[Delivery], error) {
+	if err := by.May(actor.ViewEndpoints); err != nil {
+		return page.List[Delivery]{}, err
+	}
 	e, err := getEndpoint(ctx, s.db, endpointID)
 	if err != nil {
 		return page.List[Delivery]{}, err
@@ -55,9 +60,15 @@ func (s *Service) Deliveries(ctx context.Context, endpointID, status string, r p
 
 // Retry sends a delivery again now, whatever its status, with a fresh schedule.
 // If the endpoint is paused, the delivery waits for the resume.
-func (s *Service) Retry(ctx context.Context, endpointID, deliveryID string) (d Delivery, err error) {
+func (s *Service) Retry(ctx context.Context, by actor.Actor, endpointID, deliveryID string) (d Delivery, err error) {
+	if err := by.May(actor.RetryDelivery); err != nil {
+		return d, err
+	}
 	err = s.change(ctx, endpointID, func(tx *store.Tx, e *endpoint) error {
 		if d, err = restartDelivery(ctx, tx, e.ID, deliveryID); err != nil {
+			return err
+		}
+		if err := audit.Change(ctx, tx, by, audit.Act{Action: actor.RetryDelivery, Target: e.ID + "/" + d.ID}); err != nil {
 			return err
 		}
 		return s.wake(ctx, tx, e)
@@ -66,9 +77,15 @@ func (s *Service) Retry(ctx context.Context, endpointID, deliveryID string) (d D
 }
 
 // RetryFailed is [Service.Retry] for every failed delivery of an endpoint.
-func (s *Service) RetryFailed(ctx context.Context, endpointID string) error {
+func (s *Service) RetryFailed(ctx context.Context, by actor.Actor, endpointID string) error {
+	if err := by.May(actor.RetryDelivery); err != nil {
+		return err
+	}
 	return s.change(ctx, endpointID, func(tx *store.Tx, e *endpoint) error {
-		if err := restartFailed(ctx, tx, e.ID); err != nil {
+		if restarted, err := restartFailed(ctx, tx, e.ID); err != nil || restarted == 0 {
+			return err
+		}
+		if err := audit.Change(ctx, tx, by, audit.Act{Action: actor.RetryDelivery, Target: e.ID}); err != nil {
 			return err
 		}
 		return s.wake(ctx, tx, e)
@@ -76,6 +93,9 @@ func (s *Service) RetryFailed(ctx context.Context, endpointID string) error {
 }
 
 // FailedCounts returns how many failed deliveries each endpoint has, by its ID.
-func (s *Service) FailedCounts(ctx context.Context) (map[string]int, error) {
+func (s *Service) FailedCounts(ctx context.Context, by actor.Actor) (map[string]int, error) {
+	if err := by.May(actor.ViewEndpoints); err != nil {
+		return nil, err
+	}
 	return countFailed(ctx, s.db)
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
@@ -82,7 +84,10 @@ func (e endpoint) filter() []string {
 
 // Create registers a URL for the events from now on: those of the given types,
 // or all if eventTypes is nil.
-func (s *Service) Create(ctx context.Context, url string, eventTypes []string) (EndpointWithSecret, error) {
+func (s *Service) Create(ctx context.Context, by actor.Actor, url string, eventTypes []string) (EndpointWithSecret, error) {
+	if err := by.May(actor.CreateEndpoint); err != nil {
+		return EndpointWithSecret{}, err
+	}
 	e := endpoint{EventTypes: allTypes, Secret: newSecret()}
 	apply, err := s.settings(ctx, &url, eventTypes)
 	if err != nil {
@@ -103,7 +108,10 @@ func (s *Service) Create(ctx context.Context, url string, eventTypes []string) (
 			return fault.Conflict(fmt.Sprintf("there are already %d endpoints, which is the limit; delete one first", MaxEndpoints))
 		}
 		e.ID, e.CreatedAt, e.Seq = store.NewID(tx.Now()), tx.Now(), head.Seq
-		return insertEndpoint(ctx, tx, e)
+		if err := insertEndpoint(ctx, tx, e); err != nil {
+			return err
+		}
+		return audit.Change(ctx, tx, by, audit.Act{Action: actor.CreateEndpoint, Target: e.ID})
 	})
 	if err != nil {
 		return EndpointWithSecret{}, err
@@ -112,13 +120,19 @@ func (s *Service) Create(ctx context.Context, url string, eventTypes []string) (
 }
 
 // Get returns one endpoint.
-func (s *Service) Get(ctx context.Context, id string) (Endpoint, error) {
+func (s *Service) Get(ctx context.Context, by actor.Actor, id string) (Endpoint, error) {
+	if err := by.May(actor.ViewEndpoints); err != nil {
+		return Endpoint{}, err
+	}
 	e, err := getEndpoint(ctx, s.db, id)
 	return e.view(s.db.Now()), err
 }
 
 // List returns endpoints, newest first.
-func (s *Service) List(ctx context.Context, r page.Request) (page.List[Endpoint], error) {
+func (s *Service) List(ctx context.Context, by actor.Actor, r page.Request) (page.List[Endpoint], error) {
+	if err := by.May(actor.ViewEndpoints); err != nil {
+		return page.List[Endpoint]{}, err
+	}
 	return page.Read(r, func(e Endpoint) string { return e.ID }, func(before string, limit int) (list []Endpoint, err error) {
 		rows, err := listEndpoints(ctx, s.db, before, limit)
 		for _, e := range rows {
@@ -130,7 +144,10 @@ func (s *Service) List(ctx context.Context, r page.Request) (page.List[Endpoint]
 
 // Update changes whichever of url and eventTypes is not nil. Pending deliveries
 // go to the new URL; the new types apply to events from now on.
-func (s *Service) Update(ctx context.Context, id string, url *string, eventTypes []string) (Endpoint, error) {
+func (s *Service) Update(ctx context.Context, by actor.Actor, id string, url *string, eventTypes []string) (Endpoint, error) {
+	if err := by.May(actor.UpdateEndpoint); err != nil {
+		return Endpoint{}, err
+	}
 	if _, err := getEndpoint(ctx, s.db, id); err != nil {
 		return Endpoint{}, err
 	}
@@ -145,44 +162,68 @@ func (s *Service) Update(ctx context.Context, id string, url *string, eventTypes
 	if err != nil {
 		return Endpoint{}, err
 	}
-	err = s.change(ctx, id, func(_ *store.Tx, e *endpoint) error {
+	err = s.change(ctx, id, func(tx *store.Tx, e *endpoint) error {
+		before := *e
 		apply(e)
+		if fields := e.changedFrom(before); fields != nil {
+			return audit.Change(ctx, tx, by, audit.Act{Action: actor.UpdateEndpoint, Target: e.ID, Fields: fields})
+		}
 		return nil
 	})
 	if err != nil {
 		return Endpoint{}, err
 	}
-	return s.Get(ctx, id)
+	return s.Get(ctx, by, id)
+}
+
+// changedFrom names the settings in which e differs from before.
+func (e endpoint) changedFrom(before endpoint) (fields []string) {
+	if e.URL != before.URL {
+		fields = append(fields, "url")
+	}
+	if e.EventTypes != before.EventTypes {
+		fields = append(fields, "event_types")
+	}
+	return fields
 }
 
 // Delete stops an endpoint for good. Its log is erased in the background.
-func (s *Service) Delete(ctx context.Context, id string) error {
+func (s *Service) Delete(ctx context.Context, by actor.Actor, id string) error {
+	if err := by.May(actor.DeleteEndpoint); err != nil {
+		return err
+	}
 	return s.change(ctx, id, func(tx *store.Tx, e *endpoint) error {
 		e.DeletedAt = new(tx.Now())
+		if err := audit.Change(ctx, tx, by, audit.Act{Action: actor.DeleteEndpoint, Target: e.ID}); err != nil {
+			return err
+		}
 		return s.queue.Wake(ctx, tx, e.ID)
 	})
 }
 
 // RotateSecret gives an endpoint a new secret. The one it replaces signs too
 // for 24 hours; any before that stops at once.
-func (s *Service) RotateSecret(ctx context.Context, id string) (EndpointWithSecret, error) {
-	return s.rotate(ctx, id, nil)
+func (s *Service) RotateSecret(ctx context.Context, by actor.Actor, id string) (EndpointWithSecret, error) {
+	return s.rotate(ctx, by, id, nil)
 }
 
 // ReplaceSecret is RotateSecret that is safe to repeat: unless secretTag is that
 // of the secret in use, it returns ErrSecretReplaced.
-func (s *Service) ReplaceSecret(ctx context.Context, id, secretTag string) (EndpointWithSecret, error) {
-	return s.rotate(ctx, id, &secretTag)
+func (s *Service) ReplaceSecret(ctx context.Context, by actor.Actor, id, secretTag string) (EndpointWithSecret, error) {
+	return s.rotate(ctx, by, id, &secretTag)
 }
 
-func (s *Service) rotate(ctx context.Context, id string, secretTag *string) (rotated EndpointWithSecret, err error) {
+func (s *Service) rotate(ctx context.Context, by actor.Actor, id string, secretTag *string) (rotated EndpointWithSecret, err error) {
+	if err := by.May(actor.RotateEndpoint); err != nil {
+		return rotated, err
+	}
 	err = s.change(ctx, id, func(tx *store.Tx, e *endpoint) error {
 		if secretTag != nil && *secretTag != e.secretTag() {
 			return ErrSecretReplaced
 		}
 		e.Secret, e.PreviousSecret, e.PreviousExpiresAt = newSecret(), e.Secret, new(tx.Now().Add(overlap))
 		rotated = EndpointWithSecret{e.view(tx.Now()), e.Secret}
-		return nil
+		return audit.Change(ctx, tx, by, audit.Act{Action: actor.RotateEndpoint, Target: e.ID})
 	})
 	return rotated, err
 }
@@ -190,17 +231,26 @@ func (s *Service) rotate(ctx context.Context, id string, secretTag *string) (rot
 // Resume sends at once, each with a fresh schedule, the deliveries that are
 // pending and those that failed since the endpoint last took an event. The
 // endpoint need not be paused.
-func (s *Service) Resume(ctx context.Context, id string) (resumed Endpoint, err error) {
+func (s *Service) Resume(ctx context.Context, by actor.Actor, id string) (resumed Endpoint, err error) {
+	if err := by.May(actor.ResumeEndpoint); err != nil {
+		return resumed, err
+	}
 	err = s.change(ctx, id, func(tx *store.Tx, e *endpoint) error {
+		restarted, err := restartDeliveries(ctx, tx, e.ID)
+		if err != nil {
+			return err
+		}
+		if restarted > 0 || e.PausedAt != nil || e.Failures > 0 {
+			if err := audit.Change(ctx, tx, by, audit.Act{Action: actor.ResumeEndpoint, Target: e.ID}); err != nil {
+				return err
+			}
+		}
 		if e.PausedAt != nil {
-			s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.EndpointResumed, Data: ledger.Data{EndpointID: e.ID}})
+			s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.EndpointResumed, Data: ledger.Data{EndpointID: e.ID}.By(by)})
 		}
 		e.PausedAt = nil
 		e.forgetFailures()
 		resumed = e.view(tx.Now())
-		if err := restartDeliveries(ctx, tx, e.ID); err != nil {
-			return err
-		}
 		return s.wake(ctx, tx, e)
 	})
 	return resumed, err

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
@@ -198,7 +199,7 @@ func (f *fixture) check(err error) {
 
 func (f *fixture) create(url string, types ...string) EndpointWithSecret {
 	f.t.Helper()
-	e, err := f.Create(f.t.Context(), url, types)
+	e, err := f.Create(f.t.Context(), actor.AdminToken(), url, types)
 	f.check(err)
 	return e
 }
@@ -234,14 +235,14 @@ func (f *fixture) exhaust() {
 
 func (f *fixture) deliveries(id, status string) []Delivery {
 	f.t.Helper()
-	list, err := f.Deliveries(f.t.Context(), id, status, page.Request{Limit: 500})
+	list, err := f.Deliveries(f.t.Context(), actor.AdminToken(), id, status, page.Request{Limit: 500})
 	f.check(err)
 	return list.Items
 }
 
 func (f *fixture) endpoint(id string) Endpoint {
 	f.t.Helper()
-	e, err := f.Get(f.t.Context(), id)
+	e, err := f.Get(f.t.Context(), actor.AdminToken(), id)
 	f.check(err)
 	return e
 }

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -25,7 +26,7 @@ func TestEndpointGetsItsTypesFromItsRegistrationOn(t *testing.T) {
 		e := f.create(some.URL, " Notification.Opened ")
 		f.emit(ledger.NoticeAvailable, rowBatch+10)
 		f.emit(ledger.NoticeOpened, 2)
-		_, err := f.Update(t.Context(), e.ID, nil, []string{ledger.NoticeAvailable})
+		_, err := f.Update(t.Context(), actor.AdminToken(), e.ID, nil, []string{ledger.NoticeAvailable})
 		f.check(err)
 		f.emit(ledger.NoticeAvailable, 1)
 		f.emit(ledger.NoticeOpened, 1)
@@ -76,11 +77,11 @@ func TestEightAttemptsOnScheduleThenARetryByHand(t *testing.T) {
 		}
 		f.expectBacklog(Backlog{FailedDeliveries: 1})
 
-		if _, err := f.Retry(t.Context(), f.create(r.URL).ID, d.ID); !errors.Is(err, fault.ErrNotFound) {
+		if _, err := f.Retry(t.Context(), actor.AdminToken(), f.create(r.URL).ID, d.ID); !errors.Is(err, fault.ErrNotFound) {
 			t.Errorf("a retry under another endpoint: %v", err)
 		}
 		r.status.Store(http.StatusAccepted)
-		_, err := f.Retry(t.Context(), e.ID, d.ID)
+		_, err := f.Retry(t.Context(), actor.AdminToken(), e.ID, d.ID)
 		f.check(err)
 		f.pass(0)
 		r.expect(t, 1, 1)
@@ -126,13 +127,13 @@ func TestDownForTwoDaysIsPausedAndResumeLosesNothing(t *testing.T) {
 				r.expect(t, 1, 0)
 				_, err := f.Prune(t.Context(), f.db.Now())
 				f.check(err)
-				result, err := f.Test(t.Context(), e.ID)
+				result, err := f.Test(t.Context(), actor.AdminToken(), e.ID)
 				if err != nil || !result.Delivered || result.Body != "recibido" || r.take()[0].event.Type != webhook.PortalTest {
 					t.Fatalf("the test event: %+v, %v", result, err)
 				}
 
 				for range 2 {
-					_, err = f.Resume(t.Context(), e.ID)
+					_, err = f.Resume(t.Context(), actor.AdminToken(), e.ID)
 					f.check(err)
 				}
 				f.pass(0)
@@ -178,7 +179,7 @@ func TestFailureBeforeTheLastSuccessIsPrunedAndNotResent(t *testing.T) {
 		r.status.Store(http.StatusOK)
 		f.emit(ledger.NoticeAvailable, 1)
 		f.pass(0)
-		_, err := f.Resume(t.Context(), e.ID)
+		_, err := f.Resume(t.Context(), actor.AdminToken(), e.ID)
 		f.check(err)
 		f.pass(0)
 		r.expect(t, 2, 2)
@@ -225,7 +226,7 @@ func TestPendingDeliveriesOutliveARestartAndFollowANewURL(t *testing.T) {
 		f.pass(0)
 		f.stop()
 		f.emit(ledger.NoticeAvailable, 1)
-		_, err := f.Update(t.Context(), strings.ToUpper(e.ID), &moved.URL, nil)
+		_, err := f.Update(t.Context(), actor.AdminToken(), strings.ToUpper(e.ID), &moved.URL, nil)
 		f.check(err)
 		newFixture(t, cfg, old, moved).run().pass(time.Minute)
 		moved.expect(t, 1, 3)
@@ -262,8 +263,8 @@ func TestDeleteStopsAndErases(t *testing.T) {
 		f.emit(ledger.NoticeAvailable, rowBatch+1)
 		f.pass(0)
 		r.take()
-		f.check(f.Delete(t.Context(), e.ID))
-		if err := f.Delete(t.Context(), e.ID); !errors.Is(err, fault.ErrNotFound) {
+		f.check(f.Delete(t.Context(), actor.AdminToken(), e.ID))
+		if err := f.Delete(t.Context(), actor.AdminToken(), e.ID); !errors.Is(err, fault.ErrNotFound) {
 			t.Errorf("deleting again: %v", err)
 		}
 		f.expectBacklog(Backlog{})
@@ -283,7 +284,7 @@ func TestRegistrationNamesEveryFaultAndHasALimit(t *testing.T) {
 	r := newReceiver(t, nil)
 	f := newFixture(t, dbtest.SQLite(t), r)
 	for cause, types := range map[string][]string{`"filing.singed" is not an event type`: {"filing.singed"}, "empty list": {}, "only when you ask": {"webhook.test"}} {
-		_, err := f.Create(t.Context(), "http://erp.example.org", types)
+		_, err := f.Create(t.Context(), actor.AdminToken(), "http://erp.example.org", types)
 		if err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), "must use https") {
 			t.Errorf("types %q: %v", types, err)
 		}
@@ -291,7 +292,7 @@ func TestRegistrationNamesEveryFaultAndHasALimit(t *testing.T) {
 	for range MaxEndpoints {
 		f.create(r.URL)
 	}
-	if _, err := f.Create(t.Context(), r.URL, nil); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, err := f.Create(t.Context(), actor.AdminToken(), r.URL, nil); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("one endpoint too many: %v", err)
 	}
 }

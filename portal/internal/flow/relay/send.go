@@ -13,6 +13,8 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
@@ -32,9 +34,18 @@ type TestResult struct {
 }
 
 // Test sends webhook.test and waits for the answer. It works on a paused
-// endpoint, and changes and logs nothing.
-func (s *Service) Test(ctx context.Context, id string) (TestResult, error) {
+// endpoint, and changes neither it nor its deliveries.
+func (s *Service) Test(ctx context.Context, by actor.Actor, id string) (TestResult, error) {
+	if err := by.May(actor.TestEndpoint); err != nil {
+		return TestResult{}, err
+	}
 	e, err := getEndpoint(ctx, s.db, id)
+	if err != nil {
+		return TestResult{}, err
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		return audit.Change(ctx, tx, by, audit.Act{Action: actor.TestEndpoint, Target: e.ID})
+	})
 	if err != nil {
 		return TestResult{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
@@ -37,7 +38,7 @@ func TestRequestsAreSignedUnderBothSecretsDuringARotation(t *testing.T) {
 			}
 		}
 		expect(first.Secret)
-		second, err := f.RotateSecret(t.Context(), first.ID)
+		second, err := f.RotateSecret(t.Context(), actor.AdminToken(), first.ID)
 		f.check(err)
 		if second.Secret == first.Secret || !strings.HasPrefix(second.Secret, "whsec_") {
 			t.Fatalf("the new secret is %q", second.Secret)
@@ -118,7 +119,7 @@ func TestNameIsCheckedAgainAndOnlyItsCheckedAddressesAreDialed(t *testing.T) {
 	f.zone.set("erp.example.org", "93.184.215.14", "10.0.0.5")
 	f.emit(ledger.NoticeAvailable, 1)
 	expect(0, "url_refused", "")
-	if result, err := f.Test(t.Context(), e.ID); err != nil || result.Delivered || *result.Error != "url_refused" {
+	if result, err := f.Test(t.Context(), actor.AdminToken(), e.ID); err != nil || result.Delivered || *result.Error != "url_refused" {
 		t.Errorf("the test event: %+v, %v", result, err)
 	}
 	f.zone.set("erp.example.org")

@@ -150,17 +150,17 @@ const owed = `deliveries.status = 'failed' AND EXISTS (
 	SELECT 1 FROM endpoints AS e
 	WHERE e.id = deliveries.endpoint_id AND (e.last_success_at IS NULL OR e.last_success_at <= deliveries.finished_at))`
 
-func restartDeliveries(ctx context.Context, tx *store.Tx, endpointID string) error {
-	if _, err := tx.Exec(ctx, restart+` AND status = 'pending' AND tries > 0`, tx.Now(), endpointID); err != nil {
-		return err
+func restartDeliveries(ctx context.Context, tx *store.Tx, endpointID string) (restarted int64, err error) {
+	pending, err := tx.Exec(ctx, restart+` AND status = 'pending' AND tries > 0`, tx.Now(), endpointID)
+	if err != nil {
+		return 0, err
 	}
-	_, err := tx.Exec(ctx, restart+` AND `+owed, tx.Now(), endpointID)
-	return err
+	failed, err := tx.Exec(ctx, restart+` AND `+owed, tx.Now(), endpointID)
+	return pending + failed, err
 }
 
-func restartFailed(ctx context.Context, tx *store.Tx, endpointID string) error {
-	_, err := tx.Exec(ctx, restart+` AND status = 'failed'`, tx.Now(), endpointID)
-	return err
+func restartFailed(ctx context.Context, tx *store.Tx, endpointID string) (restarted int64, err error) {
+	return tx.Exec(ctx, restart+` AND status = 'failed'`, tx.Now(), endpointID)
 }
 
 func restartDelivery(ctx context.Context, tx *store.Tx, endpointID, id string) (Delivery, error) {

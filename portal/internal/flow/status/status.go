@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
@@ -60,7 +61,10 @@ type Backlogs struct {
 }
 
 // Read returns the report. Its cost follows the work waiting, not what is stored.
-func (r *Reader) Read(ctx context.Context) (report Report, err error) {
+func (r *Reader) Read(ctx context.Context, by actor.Actor) (report Report, err error) {
+	if err := by.May(actor.ViewStatus); err != nil {
+		return report, err
+	}
 	var receiving intake.Status
 	var found troubles
 	err = runAll(ctx, append(r.troubleQueries(ctx, &found),

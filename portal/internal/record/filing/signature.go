@@ -39,6 +39,14 @@ func (s *Service) Signature(ctx context.Context, by actor.Actor, documentID stri
 	return signature, fault.OrNotFound(err)
 }
 
+// CitizenOfDocument returns the portal's ID of the citizen who filed a document,
+// or "" if it was not filed here. It is for other packages, and takes no actor.
+func (s *Service) CitizenOfDocument(ctx context.Context, documentID string) (citizenID string, err error) {
+	err = s.db.Get(ctx, &citizenID, `
+		SELECT coalesce((SELECT citizen_id FROM signatures AS s JOIN filings ON id = filing_id WHERE s.document_id = $1), '')`, gdiid.Clean(documentID))
+	return citizenID, err
+}
+
 // Record keeps an outcome, moves its filing on if it has one, and reports
 // whether it was news. Nothing undoes a signature.
 func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news bool, err error) {

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -92,7 +93,10 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, event webhook.Notific
 
 // Get returns a mailing by Notificado's notificationId, or fault.ErrNotFound
 // if no event has named it.
-func (s *Service) Get(ctx context.Context, id string) (Mailing, error) {
+func (s *Service) Get(ctx context.Context, by actor.Actor, id string) (Mailing, error) {
+	if err := by.May(actor.ViewMailing); err != nil {
+		return Mailing{}, err
+	}
 	m := Mailing{ID: strings.TrimSpace(id), Recipients: []Recipient{}, Events: []Event{}}
 	rows, err := eventsOf(ctx, s.db, m.ID)
 	if err != nil {

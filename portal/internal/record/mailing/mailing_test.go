@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -54,7 +55,7 @@ func apply(t *testing.T, s *Service, events ...webhook.NotificadoEvent) (n int) 
 
 func get(t *testing.T, s *Service, id string) Mailing {
 	t.Helper()
-	m, err := s.Get(t.Context(), id)
+	m, err := s.Get(t.Context(), actor.APIToken(), id)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +145,7 @@ func TestRecipientsAndMailingsAreKeptApart(t *testing.T) {
 		if len(m.Events) != 1 || m.Events[0].Seq != 7 || m.Events[0].OccurredAt != nil {
 			t.Errorf("the mailing's own events: %+v", m.Events)
 		}
-		if _, err := s.Get(t.Context(), "ntf-3"); !errors.Is(err, fault.ErrNotFound) {
+		if _, err := s.Get(t.Context(), actor.APIToken(), "ntf-3"); !errors.Is(err, fault.ErrNotFound) {
 			t.Errorf("an unknown mailing: %v", err)
 		}
 	})
