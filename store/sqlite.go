@@ -19,7 +19,9 @@ import (
 const SQLiteFile = "portal.db"
 
 const (
-	sqliteCommon = "_pragma=busy_timeout(10000)&_time_format=sqlite&_timezone=UTC"
+	sqliteBusyTimeout = "busy_timeout(10000)"
+
+	sqliteCommon = "_pragma=" + sqliteBusyTimeout + "&_time_format=sqlite&_timezone=UTC"
 	sqliteReader = sqliteCommon + "&_pragma=query_only(1)"
 	// secure_delete keeps what retention erases from lingering in free pages.
 	sqliteWriter = sqliteCommon + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
