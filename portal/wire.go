@@ -77,7 +77,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Tokens = token.New(db, log, token.Config{APIToken: cfg.APIToken, AdminToken: cfg.AdminToken})
 	s.Downloads = download.New(db, log, download.Config{
 		PortalURL: cfg.URL, Secret: cfg.APIToken,
-		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, PDFs: p.pdfs, Tokens: s.Tokens,
+		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, PDFs: p.pdfs, Tokens: s.Tokens, Mandates: s.Mandates,
 	})
 	p.jobs.Loop("ask about withheld notices", time.Minute, s.Downloads.Recheck)
 	s.Receipts = evidence.New(evidence.Config{

@@ -16,7 +16,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert/smtptest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -61,7 +60,7 @@ func (w mailWorld) setEmail(c gditest.Citizen, address string) {
 func (w mailWorld) alerted(c gditest.Citizen) string {
 	w.t.Helper()
 	var statuses []string
-	for _, n := range slices.Backward(items[notice.Notice](w.world, "/citizens/"+c.ID+"/notifications")) {
+	for _, n := range slices.Backward(items[noticeReply](w.world, "/citizens/"+c.ID+"/notifications")) {
 		statuses = append(statuses, n.AlertStatus)
 	}
 	return strings.Join(statuses, " ")
@@ -326,6 +325,6 @@ func TestAMailScannerConsumesNothing(t *testing.T) {
 		after, err := w.ledger.Head(t.Context())
 		must(t, err)
 		equal(t, "the ledger's head", after, before)
-		equal(t, "unread", get[notice.Notice](w.world, onlyNoticePath(w.world, ana)).Unread(), true)
+		equal(t, "unread", get[noticeReply](w.world, onlyNoticePath(w.world, ana)).Unread(), true)
 	})
 }

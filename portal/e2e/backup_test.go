@@ -12,7 +12,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 func TestBackupWhileServingIsRestored(t *testing.T) {
@@ -20,7 +19,7 @@ func TestBackupWhileServingIsRestored(t *testing.T) {
 	w := newWorld(t, dbtest.SQLite(t), withArchive)
 	who := w.notify(gditest.Notice{}).Citizen.ID
 	inbox := "/citizens/" + who + "/notifications"
-	before := items[notice.Notice](w, inbox)
+	before := items[noticeReply](w, inbox)
 
 	// The backup has this filing as never sent, and GDI signs it afterwards.
 	must(t, w.sim.SetOutage(gditest.Unavailable))
@@ -40,7 +39,7 @@ func TestBackupWhileServingIsRestored(t *testing.T) {
 	w.settings.DataDir = dir
 	w.startUp()
 	must(t, portal.VerifyLedger(t.Context(), w.vars().env(), nil, "", io.Discard))
-	equal(t, "the inbox", items[notice.Notice](w, inbox), before)
+	equal(t, "the inbox", items[noticeReply](w, inbox), before)
 	equal(t, "the official number", f.reaches("signed").OfficialNumber, signed.OfficialNumber)
 	equal(t, "documents at GDI", len(w.sim.State().Documents), 1)
 

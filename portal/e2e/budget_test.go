@@ -17,7 +17,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -40,7 +39,7 @@ func (w *world) notifyMany(citizens []gditest.Citizen) (paths []string) {
 	}
 	w.settle()
 	for cursor := new(""); cursor != nil; {
-		p := get[page.List[notice.Notice]](w, "/notifications?limit=500&cursor="+*cursor)
+		p := get[page.List[noticeReply]](w, "/notifications?limit=500&cursor="+*cursor)
 		for _, n := range p.Items {
 			paths = append(paths, "/citizens/"+*n.Citizen.ID+"/notifications/"+n.ID+"/pdf")
 		}

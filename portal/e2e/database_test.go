@@ -10,7 +10,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -21,7 +20,7 @@ func TestThePortalWorksBehindPgBouncer(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t, dbtest.PgBouncer(t, dbtest.Postgres(t), settings...))
 			n := w.notify(gditest.Notice{})
-			equal(t, "notices", len(items[notice.Notice](w, "/notifications")), 1)
+			equal(t, "notices", len(items[noticeReply](w, "/notifications")), 1)
 			w.file(n.Citizen.CountryID, plainFiling).reaches("signed")
 			lacks(t, "the log", w.logs.String(), "level=ERROR")
 			contains(t, "the report", w.runCheck(nil), "ok    database")
@@ -59,7 +58,7 @@ func TestALatin1DatabaseInUseServesAndSaysWhatItRefuses(t *testing.T) {
 	for _, name := range []string{"Acta — “urgente”", "Resolución"} {
 		w.notify(gditest.Notice{Documents: []gditest.NoticeDocument{{Name: name}}})
 	}
-	equal(t, "notices", len(items[notice.Notice](w, "/notifications")), 1)
+	equal(t, "notices", len(items[noticeReply](w, "/notifications")), 1)
 	invalid := items[intake.Callback](w, "/admin/callbacks?status=invalid")
 	if len(invalid) != 1 {
 		t.Fatalf("invalid callbacks = %+v", invalid)

@@ -17,7 +17,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 func withOldGDI(_ *portal.Config, g *gditest.Config) { g.OldGDI = true }
@@ -61,7 +60,7 @@ func TestADeadPDFHostGivesTheCopyOrOpensNothing(t *testing.T) {
 			v.get(w.pdfLink(path)).says(503, "Estamos buscando tu documento")
 			w.settle()
 		}
-		equal(t, "opened_at", get[notice.Notice](w, path).OpenedAt, nil)
+		equal(t, "opened_at", get[noticeReply](w, path).OpenedAt, nil)
 		failure := w.report().LastPDFHostFailure
 		equal(t, "down, and since when", []any{failure.Ongoing, failure.Since.UTC()}, []any{true, began})
 		lacks(t, "what is logged and stored", w.logs.String()+failure.Message, "X-Amz")

@@ -9,7 +9,6 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 const noticeNames = `href="/notificaciones/[^"]+">([^<]+)`
@@ -28,7 +27,7 @@ func TestANoticeIsFoundHoweverItIsTyped(t *testing.T) {
 		} {
 			query := "?q=" + url.QueryEscape(typed)
 			equal(t, typed, v.get("/notificaciones"+query).says(200, number, n.Case.Number).find(noticeNames), []string{wanted})
-			equal(t, typed+", by API", len(items[notice.Notice](w, "/citizens/"+c.ID+"/notifications"+query)), 1)
+			equal(t, typed+", by API", len(items[noticeReply](w, "/citizens/"+c.ID+"/notifications"+query)), 1)
 		}
 		for _, typed := range []string{"poda acta", "_", "%%", "\x00\xffz", strings.Repeat("zz ", 3000)} {
 			v.get("/notificaciones?q="+url.QueryEscape(typed)).says(200, "No encontramos notificaciones")
@@ -40,7 +39,7 @@ func TestANoticeIsFoundHoweverItIsTyped(t *testing.T) {
 		v.get("/notificaciones?q=poda&nuevas=1").says(200, wanted)
 		w.api("POST", path+"/acknowledge", "").want(200)
 		v.get("/notificaciones?q=poda&nuevas=1").says(200, "No encontramos notificaciones")
-		equal(t, "unread, by API", len(items[notice.Notice](w, "/citizens/"+c.ID+"/notifications?unread=true")), 25)
+		equal(t, "unread, by API", len(items[noticeReply](w, "/citizens/"+c.ID+"/notifications?unread=true")), 25)
 	})
 }
 

@@ -17,7 +17,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
@@ -38,12 +37,12 @@ func notified(citizenID, countryID, sentAt string, documents ...string) string {
 		"case":{"id":"k","number":"EE-1","reference":"Obra"},"documents":[%s]}`, sentAt, citizenID, countryID, strings.Join(documents, ","))
 }
 
-func (w *world) inbox(who string) []notice.Notice {
+func (w *world) inbox(who string) []noticeReply {
 	w.t.Helper()
-	return items[notice.Notice](w, "/citizens/"+who+"/notifications")
+	return items[noticeReply](w, "/citizens/"+who+"/notifications")
 }
 
-func names(notices []notice.Notice) (names []string) {
+func names(notices []noticeReply) (names []string) {
 	for _, n := range notices {
 		names = append(names, n.Document.Name)
 	}
@@ -223,7 +222,7 @@ func TestTheSandboxTestSaysWhatToFix(t *testing.T) {
 			equal(t, result.Explanation, result.Finding, finding)
 			equal(t, "delivered", result.Delivered, finding == "ok")
 			w.settle()
-			equal(t, "notices", len(items[notice.Notice](w, "/notifications")), 0)
+			equal(t, "notices", len(items[noticeReply](w, "/notifications")), 0)
 		})
 	}
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 func (w *world) unread(who string) int {
@@ -27,7 +26,7 @@ func TestListsPageNewestFirstAndFilter(t *testing.T) {
 		for _, list := range []string{"/notifications", "/citizens/" + inesCUIL + "/notifications"} {
 			var pages [][]string
 			for cursor := new(""); cursor != nil; {
-				p := get[page.List[notice.Notice]](w, list+"?limit=2&cursor="+*cursor)
+				p := get[page.List[noticeReply]](w, list+"?limit=2&cursor="+*cursor)
 				pages, cursor = append(pages, names(p.Items)), p.NextCursor
 			}
 			equal(t, list, pages, [][]string{{"d3", "d4"}, {"d1", "d2"}, {"d0"}})
@@ -43,9 +42,9 @@ func TestListsPageNewestFirstAndFilter(t *testing.T) {
 			"case_number=EE-2%00":                     nil,
 			"opened=true":                             nil,
 		} {
-			equal(t, query, names(items[notice.Notice](w, "/notifications?"+query)), want)
+			equal(t, query, names(items[noticeReply](w, "/notifications?"+query)), want)
 		}
-		contains(t, "error", string(w.api("GET", "/notifications?since=03/11/2026", "").want(422).Body), "query.since")
+		contains(t, "error", string(w.api("GET", "/notifications?since=31/11/2026", "").want(422).Body), "query.since")
 		equal(t, "a stranger's list", string(w.api("GET", "/citizens/20111111112/notifications", "").want(200).Body),
 			`{"items":[],"next_cursor":null,"unread":0}`+"\n")
 	})
@@ -57,7 +56,7 @@ func TestOnlyTheFirstAcknowledgementCounts(t *testing.T) {
 		equal(t, "unread", w.unread(who), 2)
 		path, first := "/citizens/"+who+"/notifications/"+w.inbox(who)[0].ID+"/acknowledge", w.now()
 		for range 2 {
-			n := decode[notice.Notice](w.api("POST", path, "").want(200))
+			n := decode[noticeReply](w.api("POST", path, "").want(200))
 			equal(t, "times", []*time.Time{n.AcknowledgedAt, n.OpenedAt}, []*time.Time{&first, nil})
 			w.advance(time.Minute)
 		}

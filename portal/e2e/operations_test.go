@@ -15,7 +15,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -92,7 +91,7 @@ func TestRetentionErasesOnlyWhatIsSpent(t *testing.T) {
 			must(t, err)
 			return stored{
 				len(items[intake.Callback](w, "/admin/callbacks")), len(items[relay.Delivery](w, s.route+"/deliveries")), len(contents),
-				len(items[notice.Notice](w, "/notifications")), int(head.Seq),
+				len(items[noticeReply](w, "/notifications")), int(head.Seq),
 			}
 		}
 		events := count().Events

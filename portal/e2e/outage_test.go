@@ -13,7 +13,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 // cable is a TCP proxy in front of PostgreSQL that can be made to fail.
@@ -105,7 +104,7 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			}
 			contains(t, "the metrics", w.scrape(), "gdi_portal_last_gap_duration_seconds 3600\n")
 			// GDI's retries bring the notice that was refused.
-			w.advanceUntil(30*time.Minute, 2*time.Hour, func() bool { return len(items[notice.Notice](w, "/notifications")) == 2 })
+			w.advanceUntil(30*time.Minute, 2*time.Hour, func() bool { return len(items[noticeReply](w, "/notifications")) == 2 })
 		})
 	}
 }

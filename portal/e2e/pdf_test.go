@@ -25,7 +25,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 const getLink = "GET /cases/{id}/documents/{document_id}/url"
@@ -83,13 +82,13 @@ func TestOnlyTheCitizensOwnSuccessfulRequestOpensANotice(t *testing.T) {
 		w.api("POST", path+"/pdf-link", `{"viewer":"staff"}`).want(422)
 		staff := decode[download.Link](w.api("POST", path+"/pdf-link?viewer=staff", "").want(200))
 		w.request("GET", staff.URL, "").want(200)
-		equal(t, "opened_at", get[notice.Notice](w, path).OpenedAt, nil)
+		equal(t, "opened_at", get[noticeReply](w, path).OpenedAt, nil)
 
 		opened := w.now()
 		w.api("GET", "/citizens/"+n.Citizen.CountryID+"/cases/"+n.Case.ID+"/documents/"+n.Documents[0].ID+"/pdf", "").want(302)
 		w.advance(time.Minute)
 		w.api("GET", path+"/pdf", "").want(302)
-		equal(t, "opened_at", get[notice.Notice](w, path).OpenedAt, &opened)
+		equal(t, "opened_at", get[noticeReply](w, path).OpenedAt, &opened)
 		equal(t, "events", len(w.events(ledger.NoticeOpened)), 1)
 	}, withArchive)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 // poppler returns what pdftotext makes of a PDF, and fails if it finds fault with it.
@@ -42,7 +41,7 @@ func receiptText(t *testing.T, r response) string {
 func onlyNoticePath(w *world, c gditest.Citizen) string {
 	w.t.Helper()
 	inbox := "/citizens/" + c.ID + "/notifications"
-	return inbox + "/" + items[notice.Notice](w, inbox)[0].ID
+	return inbox + "/" + items[noticeReply](w, inbox)[0].ID
 }
 
 func TestAReceiptSaysWhatTheLedgerSays(t *testing.T) {
@@ -58,7 +57,7 @@ func TestAReceiptSaysWhatTheLedgerSays(t *testing.T) {
 		available := "Puesta a disposición " + local()
 		contains(t, "the first receipt", receiptText(t, w.api("GET", path+"/receipt", "")),
 			available, "Primera apertura No consta", "Acuse de recibo No consta")
-		equal(t, "opened by a receipt", get[notice.Notice](w, path).Unread(), true)
+		equal(t, "opened by a receipt", get[noticeReply](w, path).Unread(), true)
 
 		w.advance(time.Hour)
 		opened := "Primera apertura " + local()

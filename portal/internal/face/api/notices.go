@@ -4,15 +4,15 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/period"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 type inbox struct {
-	page.List[notice.Notice]
+	page.List[notification]
 	Unread int `json:"unread" doc:"How many of all the citizen's are neither opened, acknowledged nor withheld."`
 }
 
@@ -24,64 +24,100 @@ type inboxQuery struct {
 	CaseID string `query:"case_id"`
 }
 
-type noticeQuery struct {
-	page.Request
-	Since          string `query:"since" doc:"Available at or after this RFC 3339 time."`
+// NoticeFilter narrows the municipality's notices. It is exported as CitizenPath is.
+type NoticeFilter struct {
+	Since          string `query:"since" doc:"Available at or after this RFC 3339 time, or from this local day: 2026-11-03 or 03/11/2026."`
+	Until          string `query:"until" doc:"Available before this RFC 3339 time, or up to the end of this local day."`
 	Opened         string `query:"opened" doc:"true or false."`
+	Acknowledged   string `query:"acknowledged" doc:"true or false."`
+	HandedOver     string `query:"handed_over" doc:"true or false."`
+	Withheld       string `query:"withheld" doc:"true or false."`
 	CaseNumber     string `query:"case_number"`
 	OfficialNumber string `query:"official_number"`
+	Citizen        string `query:"citizen" doc:"Any of the ways to name one. 404 if the portal knows of none."`
+	Order          string `query:"order" doc:"newest, the default, or oldest."`
+}
+
+type noticeQuery struct {
+	page.Request
+	NoticeFilter
 }
 
 func (s *Server) noticeRoutes(api group) {
 	route(api, "list-citizen-notifications", "GET /citizens/{c}/notifications", "List a citizen's notices",
-		func(ctx context.Context, in *inboxQuery) (list inbox, err error) {
-			by, c, err := in.parties(ctx, s)
-			if err == nil {
-				list.List, list.Unread, err = s.Notices.Search(ctx, by, c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
-			}
-			return list, err
-		})
-	route(api, "get-notification", "GET /citizens/{c}/notifications/{id}", "Get a notice",
-		func(ctx context.Context, in *viewedItem) (notice.Notice, error) {
+		func(ctx context.Context, in *inboxQuery) (inbox, error) {
 			by, c, err := in.parties(ctx, s)
 			if err != nil {
-				return notice.Notice{}, err
+				return inbox{}, err
 			}
-			return s.Notices.Get(ctx, by, c, in.ID)
+			list, unread, err := s.Notices.Search(ctx, by, c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
+			return inbox{listOf(list, noticeOf), unread}, err
+		})
+	route(api, "get-notification", "GET /citizens/{c}/notifications/{id}", "Get a notice",
+		func(ctx context.Context, in *viewedItem) (notification, error) {
+			by, c, err := in.parties(ctx, s)
+			if err != nil {
+				return notification{}, err
+			}
+			n, err := s.Notices.Get(ctx, by, c, in.ID)
+			return noticeOf(n), err
 		})
 	route(api, "acknowledge-notification", "POST /citizens/{c}/notifications/{id}/acknowledge",
 		"Record that the citizen acknowledged a notice; only the first time counts",
-		func(ctx context.Context, in *citizenItem) (notice.Notice, error) {
+		func(ctx context.Context, in *citizenItem) (notification, error) {
 			c, err := s.Citizens.Find(ctx, in.C)
 			if err != nil {
-				return notice.Notice{}, err
+				return notification{}, err
 			}
-			return s.Notices.Acknowledge(ctx, actorOf(ctx), c, in.ID)
+			n, err := s.Notices.Acknowledge(ctx, actorOf(ctx), c, in.ID)
+			return noticeOf(n), err
 		})
-	route(api, "list-notifications", "GET /notifications", "List the whole municipality's notices",
-		func(ctx context.Context, in *noticeQuery) (page.List[notice.Notice], error) {
-			filter, err := in.filter()
-			if err != nil {
-				return page.List[notice.Notice]{}, err
-			}
-			return s.Notices.List(ctx, actorOf(ctx), filter, in.Request)
-		})
+	route(api, "list-notifications", "GET /notifications", "List the whole municipality's notices", s.listNotices(noticeOf))
 }
 
-func (q *noticeQuery) filter() (f notice.Filter, err error) {
-	f = notice.Filter{CaseNumber: q.CaseNumber, OfficialNumber: q.OfficialNumber}
-	if since := strings.ToUpper(strings.TrimSpace(q.Since)); since != "" {
-		// A "+" that was not escaped arrives as a space.
-		if f.Since, err = time.Parse(time.RFC3339, strings.ReplaceAll(since, " ", "+")); err != nil {
-			return f, fault.InvalidField("since", "must be a time with its zone, such as 2026-11-03T00:00:00-03:00")
-		}
-	}
-	if text := strings.TrimSpace(q.Opened); text != "" {
-		opened, err := strconv.ParseBool(text)
+func (s *Server) listNotices(reply func(notice.Notice) notification) func(context.Context, *noticeQuery) (page.List[notification], error) {
+	return func(ctx context.Context, in *noticeQuery) (page.List[notification], error) {
+		filter, err := s.noticeFilter(ctx, in.NoticeFilter)
 		if err != nil {
-			return f, fault.InvalidField("opened", "must be true or false")
+			return page.List[notification]{}, err
 		}
-		f.Opened = &opened
+		list, err := s.Notices.List(ctx, actorOf(ctx), filter, in.Request)
+		return listOf(list, reply), err
 	}
-	return f, nil
+}
+
+func (s *Server) noticeFilter(ctx context.Context, q NoticeFilter) (f notice.Filter, err error) {
+	f = notice.Filter{CaseNumber: q.CaseNumber, OfficialNumber: q.OfficialNumber}
+	if f.Period, err = period.Parse(q.Since, q.Until, s.Spreadsheets.Zone); err != nil {
+		return f, err
+	}
+	var bad []fault.Field
+	flag := func(name, text string) *bool {
+		if text = strings.ToLower(strings.TrimSpace(text)); text == "" {
+			return nil
+		}
+		value, err := strconv.ParseBool(text)
+		if err != nil {
+			bad = append(bad, fault.Field{Name: name, Message: "must be true or false"})
+		}
+		return &value
+	}
+	f.Opened, f.Acknowledged = flag("opened", q.Opened), flag("acknowledged", q.Acknowledged)
+	f.HandedOver, f.Withheld = flag("handed_over", q.HandedOver), flag("withheld", q.Withheld)
+	switch strings.ToLower(strings.TrimSpace(q.Order)) {
+	case "oldest":
+		f.OldestFirst = true
+	case "", "newest":
+	default:
+		bad = append(bad, fault.Field{Name: "order", Message: "must be newest or oldest"})
+	}
+	if bad != nil {
+		return f, fault.Invalid(bad...)
+	}
+	if strings.TrimSpace(q.Citizen) != "" {
+		if f.Citizen, err = s.Citizens.Find(ctx, q.Citizen); err == nil && f.Citizen.ID == "" {
+			err = fault.ErrNotFound
+		}
+	}
+	return f, err
 }

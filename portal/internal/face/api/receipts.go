@@ -15,9 +15,11 @@ func (s *Server) receiptRoutes(api group) {
 			}
 			receipt, err := s.Receipts.Make(ctx, by, c, in.ID)
 			return stream(receipt), err
-		}, func(op *huma.Operation) {
-			op.Responses = map[string]*huma.Response{
-				"200": pdfResponse("Who, what, when it was available, opened and acknowledged, with the hashes and ledger entries."),
-			}
-		})
+		}, answersWithReceipt)
+}
+
+func answersWithReceipt(op *huma.Operation) {
+	op.Responses = map[string]*huma.Response{
+		"200": pdfResponse("Who, what, when it was available, opened and acknowledged, with the hashes and ledger entries."),
+	}
 }

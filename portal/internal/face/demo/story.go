@@ -13,7 +13,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
 // Play acts out the story and says where to go next. It writes each line only
@@ -110,9 +109,14 @@ func (d *Demo) resubmit(ctx context.Context) (string, error) {
 	return "Her filing's signature failed; re-submitted with a new key, it was signed as " + sent[1].OfficialNumber + ".", nil
 }
 
+// listedNotice is all that the story reads of a notice.
+type listedNotice struct {
+	ID string `json:"id"`
+}
+
 // notices waits until the citizen has exactly n.
-func (d *Demo) notices(ctx context.Context, n int) ([]notice.Notice, error) {
-	var list page.List[notice.Notice]
+func (d *Demo) notices(ctx context.Context, n int) ([]listedNotice, error) {
+	var list page.List[listedNotice]
 	err := await(ctx, func() (bool, error) {
 		err := d.call(ctx, http.MethodGet, citizenPath+"/notifications", "", &list)
 		return len(list.Items) == n, err

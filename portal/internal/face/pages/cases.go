@@ -12,7 +12,12 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
 
-const blockedText = "El municipio suspendió el acceso de tu cuenta. Para recuperarlo, acercate o comunicate con el municipio y tené a mano tu DNI."
+func blockedText(v *view.Visit) string {
+	if represented(v) {
+		return "El municipio suspendió el acceso de la persona a la que representás. Para recuperarlo, tiene que acercarse o comunicarse con el municipio."
+	}
+	return "El municipio suspendió el acceso de tu cuenta. Para recuperarlo, acercate o comunicate con el municipio y tené a mano tu DNI."
+}
 
 type casePage struct {
 	gdiclient.Case
@@ -21,7 +26,7 @@ type casePage struct {
 }
 
 func (s *server) cases(v *view.Visit, c citizen.Citizen) error {
-	all, err := s.Citizens.Cases(v.R.Context(), c)
+	all, err := s.Citizens.ListCases(v.R.Context(), v.Actor, c)
 	if err != nil {
 		return casesFailed(v, err)
 	}
@@ -33,7 +38,7 @@ func (s *server) cases(v *view.Visit, c citizen.Citizen) error {
 }
 
 func (s *server) oneCase(v *view.Visit, c citizen.Citizen) error {
-	found, err := s.Citizens.Case(v.R.Context(), c, v.Param("id"))
+	found, err := s.Citizens.ViewCase(v.R.Context(), v.Actor, c, v.Param("id"))
 	if err != nil {
 		return casesFailed(v, err)
 	}
@@ -63,7 +68,7 @@ func casesFailed(v *view.Visit, err error) error {
 		})
 	}
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Status == http.StatusForbidden {
-		return v.Say(http.StatusForbidden, view.Message{Title: "Tu cuenta no puede consultar expedientes", Text: blockedText, Back: back})
+		return v.Say(http.StatusForbidden, view.Message{Title: "Tu cuenta no puede consultar expedientes", Text: blockedText(v), Back: back})
 	}
 	return err
 }

@@ -3,8 +3,10 @@ package pages
 import (
 	"net/url"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
@@ -18,17 +20,27 @@ const (
 
 type inbox struct {
 	view.List[notice.Notice]
-	Unread int
-	Query  notice.Query
-	Place  string
+	Unread      int
+	Query       notice.Query
+	Place       string
+	Represented bool
 }
 
 type noticePage struct {
 	notice.Notice
 	Place string
 	// BlockedText is set if it is withheld because the citizen is blocked.
-	BlockedText string
+	BlockedText                 string
+	Represented, MayAcknowledge bool
+	// OwnAcknowledgement is set if it was acknowledged by whoever is looking.
+	OwnAcknowledgement bool
 }
+
+// Authorship says who a is, and for whom they acted.
+func (p noticePage) Authorship(a notice.Author) string { return evidence.Authorship(p.Notice, a) }
+
+// represented reports whether the notices on view are not the visitor's own.
+func represented(v *view.Visit) bool { return v.Actor.Kind == actor.KindRepresentative }
 
 // placeOf returns the query that leads back to the same search and page of the
 // inbox. A notice's links pass it on.
@@ -49,7 +61,7 @@ func (s *server) inbox(v *view.Visit, c citizen.Citizen) error {
 		return err
 	}
 	return v.Show(view.Page{Template: "inbox", Title: "Notificaciones", Data: inbox{
-		List: view.Paged(v, list, textParam, unreadParam, caseParam), Unread: unread, Query: query, Place: placeOf(v),
+		List: view.Paged(v, list, textParam, unreadParam, caseParam), Unread: unread, Query: query, Place: placeOf(v), Represented: represented(v),
 	}})
 }
 
@@ -59,9 +71,10 @@ func (s *server) notice(v *view.Visit, c citizen.Citizen) error {
 	if err != nil {
 		return err
 	}
-	data := noticePage{Notice: n, Place: placeOf(v)}
+	data := noticePage{Notice: n, Place: placeOf(v), Represented: represented(v), MayAcknowledge: v.Actor.Can(actor.AcknowledgeNotice)}
+	data.OwnAcknowledgement = n.AcknowledgedBy.Ref() == v.Actor.Ref()
 	if n.Refusal == gateway.RefusedCitizen {
-		data.BlockedText = blockedText
+		data.BlockedText = blockedText(v)
 	}
 	return v.Show(view.Page{Template: "notice", Title: "Notificación", Data: data})
 }

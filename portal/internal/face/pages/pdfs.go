@@ -70,7 +70,7 @@ func speculative(r *http.Request) bool {
 func pdfFailed(v *view.Visit, err error, back view.Link) error {
 	switch {
 	case errors.Is(err, pdf.ErrBlocked):
-		return v.Say(http.StatusForbidden, view.Message{Title: "Tu cuenta no puede abrir documentos", Text: blockedText, Back: back})
+		return v.Say(http.StatusForbidden, view.Message{Title: "Tu cuenta no puede abrir documentos", Text: blockedText(v), Back: back})
 	case errors.Is(err, fault.ErrNotFound):
 		return v.Say(http.StatusNotFound, view.Message{
 			Title: "No encontramos este documento", Back: back,

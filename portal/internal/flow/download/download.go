@@ -18,6 +18,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
@@ -39,6 +40,7 @@ type Config struct {
 	Filings  *filing.Service
 	PDFs     *pdf.Service
 	Tokens   *token.Service
+	Mandates *mandate.Service
 }
 
 // Service serves PDFs.
@@ -107,6 +109,29 @@ func (s *Service) record(ctx context.Context, by actor.Actor, ref pdf.Ref, n *no
 		return fmt.Errorf("record that notice %s was opened: %w", n.ID, err)
 	}
 	return nil
+}
+
+// TownCopy returns the bytes of anyone's notice for staff, even if GDI no longer
+// shares it with the citizen. It opens nothing.
+func (s *Service) TownCopy(ctx context.Context, by actor.Actor, noticeID string) (pdf.PDF, error) {
+	if err := by.May(actor.ViewTownCopy); err != nil {
+		return nil, err
+	}
+	asking, cancel := context.WithTimeout(ctx, timeLimit)
+	defer cancel()
+	n, err := s.cfg.Notices.LookupAny(asking, noticeID)
+	if err != nil {
+		return nil, err
+	}
+	p, err := s.cfg.PDFs.TownCopy(asking, refOf(n))
+	if err != nil {
+		return nil, err
+	}
+	if err := audit.Look(ctx, s.db, by.AsOnlooker(), n.Act(actor.ViewTownCopy)); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
 }
 
 // Recheck is a background pass that asks GDI about one withheld notice whose

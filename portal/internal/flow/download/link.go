@@ -100,13 +100,24 @@ func (s *Service) Redeem(ctx context.Context, link string) (by actor.Actor, t Ta
 
 func (s *Service) author(ctx context.Context, c claims) (actor.Actor, error) {
 	by, err := s.cfg.Tokens.Actor(ctx, cmp.Or(c.Token, actor.APITokenID))
-	if errors.Is(err, token.ErrUnknown) || c.Representative != "" {
+	if errors.Is(err, token.ErrUnknown) {
 		return actor.Actor{}, fault.ErrNotFound
 	}
 	if c.Onlooker {
 		by = by.AsOnlooker()
 	}
-	return by, err
+	if err != nil || c.Representative == "" {
+		return by, err
+	}
+	representative, err := s.cfg.Citizens.Find(ctx, c.Representative)
+	if err != nil {
+		return actor.Actor{}, err
+	}
+	subject, err := s.cfg.Citizens.Find(ctx, c.Citizen)
+	if err != nil {
+		return actor.Actor{}, err
+	}
+	return s.cfg.Mandates.Represent(ctx, by, representative, subject)
 }
 
 func (s *Service) sign(encoded string) string {

@@ -31,6 +31,7 @@ var eventNames = map[string]string{
 	ledger.NoticeAvailable:    "Puesta a disposición",
 	ledger.NoticeOpened:       "Primera apertura",
 	ledger.NoticeAcknowledged: "Acuse de recibo",
+	ledger.NoticeHandedOver:   "Entrega en persona",
 }
 
 func (f facts) render() ([]byte, error) {
@@ -55,7 +56,12 @@ func (f facts) render() ([]byte, error) {
 	s.heading("Fechas")
 	f.date(s, ledger.NoticeAvailable, "Cuando el portal recibió el mensaje del municipio. No es la fecha legal de notificación.")
 	f.date(s, ledger.NoticeOpened, "Es solo un indicio: se pidió el PDF, lo que no prueba que se lo haya leído.")
+	f.author(s, n.OpenedBy)
 	f.date(s, ledger.NoticeAcknowledged, "Cuando se confirmó la recepción en forma expresa.")
+	f.author(s, n.AcknowledgedBy)
+	if n.HandedOverAt != nil {
+		f.date(s, ledger.NoticeHandedOver, "Cuando el municipio registró que entregó el documento en papel.")
+	}
 
 	s.heading("Qué acredita esta constancia")
 	s.paragraph("Muestra lo que el portal tenía registrado al emitirla. No reemplaza al documento notificado ni lleva firma digital. " +
@@ -85,6 +91,16 @@ func (f facts) date(s *sheet, eventType, meaning string) {
 	}
 	s.field(eventNames[eventType], f.local(e.OccurredAt))
 	s.remark(meaning)
+}
+
+func (f facts) author(s *sheet, a notice.Author) {
+	text := Authorship(f.notice, a)
+	if token := TokenOf(a); token != "" {
+		text += " Credencial de ese sistema: " + token + "."
+	}
+	if text != "" {
+		s.remark(text)
+	}
 }
 
 // event returns the notice's event of a type, or the zero event.

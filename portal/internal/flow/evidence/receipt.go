@@ -48,6 +48,22 @@ func (s *Service) Make(ctx context.Context, by actor.Actor, c citizen.Citizen, n
 	if err != nil {
 		return Receipt{}, err
 	}
+	return s.issue(ctx, by, n)
+}
+
+// MakeAny is Make for staff, who may have the receipt of anyone's notice.
+func (s *Service) MakeAny(ctx context.Context, by actor.Actor, noticeID string) (Receipt, error) {
+	if err := by.May(actor.ViewNoticeReceipt); err != nil {
+		return Receipt{}, err
+	}
+	n, err := s.cfg.Notices.LookupAny(ctx, noticeID)
+	if err != nil {
+		return Receipt{}, err
+	}
+	return s.issue(ctx, by.AsOnlooker(), n)
+}
+
+func (s *Service) issue(ctx context.Context, by actor.Actor, n notice.Notice) (_ Receipt, err error) {
 	if err := audit.Look(ctx, s.cfg.DB, by, n.Act(actor.ViewNoticeReceipt)); err != nil {
 		return Receipt{}, err
 	}

@@ -1,6 +1,6 @@
 // Package notice keeps the documents that GDI notified to citizens: one notice
-// for each citizen, case and document, with when it became available, was first
-// opened and was acknowledged.
+// for each citizen, case and document, with when it became available, and when
+// and by whom it was first opened, acknowledged and handed over.
 package notice
 
 import (
@@ -37,33 +37,54 @@ func New(db *store.DB, ledger *ledger.Ledger, citizens *citizen.Service) *Servic
 
 // Notice is one document notified to one citizen.
 type Notice struct {
-	ID string `db:"id" json:"id"`
+	ID string `db:"id"`
 	// CitizenID is the portal's own ID of the identity that GDI notified.
-	CitizenID      string           `db:"citizen_id" json:"-"`
-	Citizen        citizen.Identity `db:"-" json:"citizen"`
-	Case           Case             `db:"case" json:"case"`
-	Document       Document         `db:"document" json:"document"`
-	AvailableAt    time.Time        `db:"available_at" json:"available_at" doc:"When GDI's callback was first stored. It is not the legal date of notification."`
-	OpenedAt       *time.Time       `db:"opened_at" json:"opened_at" doc:"When the citizen was first given the PDF, or the API's link to it. It is not proof of reading."`
-	AcknowledgedAt *time.Time       `db:"acknowledged_at" json:"acknowledged_at"`
-	WithheldAt     *time.Time       `db:"withheld_at" json:"withheld_at" doc:"When the portal learnt that GDI no longer gives the document to the citizen; null once it does again."`
-	// Refusal is why it is withheld.
-	Refusal     gateway.Refusal `db:"refusal" json:"-"`
-	AlertStatus string          `db:"alert_status" json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
+	CitizenID string        `db:"citizen_id"`
+	Citizen   citizen.Named `db:"-"`
+	Case      Case          `db:"case"`
+	Document  Document      `db:"document"`
+	// AvailableAt is when GDI's callback was first stored.
+	AvailableAt time.Time   `db:"available_at"`
+	AlertStatus AlertStatus `db:"alert_status"`
+
+	// OpenedAt is when the citizen or a representative was first given the PDF.
+	OpenedAt       *time.Time `db:"opened_at"`
+	OpenedBy       Author     `db:"opened_by"`
+	AcknowledgedAt *time.Time `db:"acknowledged_at"`
+	AcknowledgedBy Author     `db:"acknowledged_by"`
+	HandedOverAt   *time.Time `db:"handed_over_at"`
+	HandedOverBy   Author     `db:"handed_over_by"`
+	HandOverNote   string     `db:"hand_over_note"`
+
+	// WithheldAt is when the portal learnt that GDI no longer gives the document
+	// to the citizen, and Refusal why.
+	WithheldAt *time.Time      `db:"withheld_at"`
+	Refusal    gateway.Refusal `db:"refusal"`
 }
+
+// AlertStatus is how the e-mail that tells of a notice stands.
+type AlertStatus string
+
+// The values of AlertStatus.
+const (
+	AlertNone    AlertStatus = "none"
+	AlertPending AlertStatus = "pending"
+	AlertSent    AlertStatus = "sent"
+	AlertFailed  AlertStatus = "failed"
+)
 
 // Case is the case (expediente) that a notice belongs to.
 type Case struct {
-	ID        string `db:"id" json:"id"`
-	Number    string `db:"number" json:"number"`
-	Reference string `db:"reference" json:"reference"`
+	ID        string `db:"id"`
+	Number    string `db:"number"`
+	Reference string `db:"reference"`
 }
 
 // Document is what was notified.
 type Document struct {
-	ID             string  `db:"id" json:"id"`
-	OfficialNumber *string `db:"official_number" json:"official_number"`
-	Name           string  `db:"name" json:"name"`
+	ID             string  `db:"id"`
+	OfficialNumber *string `db:"official_number"`
+	Name           string  `db:"name"`
 }
 
 // Unread reports whether the citizen has neither opened nor acknowledged it,
@@ -72,30 +93,10 @@ func (n Notice) Unread() bool {
 	return n.OpenedAt == nil && n.AcknowledgedAt == nil && n.WithheldAt == nil
 }
 
-// Filter narrows the municipality's list. Zero fields let everything through.
-type Filter struct {
-	Since          time.Time
-	Opened         *bool
-	CaseNumber     string
-	OfficialNumber string
-}
-
-// List returns a page of the whole municipality's notices.
-func (s *Service) List(ctx context.Context, by actor.Actor, f Filter, p page.Request) (page.List[Notice], error) {
-	if err := audit.Search(ctx, s.db, by, actor.SearchNotices, f.CaseNumber+f.OfficialNumber); err != nil {
-		return page.List[Notice]{}, err
-	}
-	select {
-	case s.listing <- struct{}{}:
-		defer func() { <-s.listing }()
-	case <-ctx.Done():
-		return page.List[Notice]{}, ctx.Err()
-	}
-	return s.page(ctx, p, matching(f))
-}
+func idOf(n Notice) string { return n.ID }
 
 func (s *Service) page(ctx context.Context, p page.Request, w where) (page.List[Notice], error) {
-	return page.Read(p, func(n Notice) string { return n.ID }, func(before string, limit int) ([]Notice, error) {
+	return page.Read(p, idOf, func(before string, limit int) ([]Notice, error) {
 		return s.find(ctx, w.and("id < ?", before), limit)
 	})
 }
@@ -112,6 +113,18 @@ func (s *Service) Get(ctx context.Context, by actor.Actor, c citizen.Citizen, id
 	return n, audit.Look(ctx, s.db, by, n.Act(actor.ViewNotice))
 }
 
+// GetAny returns anyone's notice, for staff.
+func (s *Service) GetAny(ctx context.Context, by actor.Actor, id string) (Notice, error) {
+	if err := by.May(actor.ViewNotice); err != nil {
+		return Notice{}, err
+	}
+	n, err := s.LookupAny(ctx, id)
+	if err != nil {
+		return Notice{}, err
+	}
+	return n, audit.Look(ctx, s.db, by.AsOnlooker(), n.Act(actor.ViewNotice))
+}
+
 // Act describes an action on n for the audit log.
 func (n Notice) Act(action actor.Action) audit.Act {
 	return audit.Act{Action: action, CitizenID: n.CitizenID, Target: n.ID}
@@ -120,6 +133,11 @@ func (n Notice) Act(action actor.Action) audit.Act {
 // Lookup is Get for other packages, which check and record their own act.
 func (s *Service) Lookup(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
 	return s.one(ctx, ownedBy(c).and("id = ?", gdiid.Clean(id)))
+}
+
+// LookupAny is GetAny for other packages, which check and record their own act.
+func (s *Service) LookupAny(ctx context.Context, id string) (Notice, error) {
+	return s.one(ctx, where{}.and("id = ?", gdiid.Clean(id)))
 }
 
 // OfDocument returns the notice, if there is one, that told a citizen of a
@@ -137,43 +155,6 @@ func (s *Service) one(ctx context.Context, w where) (Notice, error) {
 		return Notice{}, fault.ErrNotFound
 	}
 	return found[0], nil
-}
-
-// Acknowledge records that the citizen acknowledged receipt. Only the first time counts.
-func (s *Service) Acknowledge(ctx context.Context, by actor.Actor, c citizen.Citizen, id string) (Notice, error) {
-	if err := by.MayFor(actor.AcknowledgeNotice, c.ID); err != nil {
-		return Notice{}, err
-	}
-	n, err := s.Lookup(ctx, c, id)
-	if err != nil || n.AcknowledgedAt != nil {
-		return n, err
-	}
-	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		if first, err := setOnce(ctx, tx, n.ID, "acknowledged_at"); err != nil || !first {
-			return err
-		}
-		s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.NoticeAcknowledged, Data: n.eventData().By(by)})
-		return audit.Change(ctx, tx, by, n.Act(actor.AcknowledgeNotice))
-	})
-	if err != nil {
-		return Notice{}, err
-	}
-	return s.Lookup(ctx, c, id)
-}
-
-// MarkOpened records that by is being given the PDF. Only the first time counts,
-// and an onlooker never does. The caller records the look.
-func (s *Service) MarkOpened(ctx context.Context, by actor.Actor, n Notice) error {
-	if err := by.MayFor(actor.ViewPDF, n.CitizenID); err != nil || by.Onlooker() || n.OpenedAt != nil {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		first, err := setOnce(ctx, tx, n.ID, "opened_at")
-		if first {
-			s.ledger.Append(ctx, tx, ledger.Event{Type: ledger.NoticeOpened, Data: n.eventData().By(by)})
-		}
-		return err
-	})
 }
 
 func (n Notice) eventData() ledger.Data {

@@ -2,10 +2,13 @@ package notice
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -26,10 +29,10 @@ type where struct {
 	args []any
 }
 
-// and adds a condition whose one "?" stands for arg.
+// and adds a condition in which each "?" stands for arg.
 func (w where) and(condition string, arg any) where {
 	args := append(slices.Clip(w.args), arg)
-	return where{w.sql + " AND " + strings.Replace(condition, "?", "$"+strconv.Itoa(len(args)), 1), args}
+	return where{w.sql + " AND " + strings.ReplaceAll(condition, "?", "$"+strconv.Itoa(len(args))), args}
 }
 
 // also adds a condition that takes no argument.
@@ -40,51 +43,89 @@ const isUnread = `opened_at IS NULL AND acknowledged_at IS NULL AND withheld_at 
 func ownedBy(c citizen.Citizen) where { return where{}.and("citizen_id IN (?)", c.IDs) }
 
 func matching(f Filter) (w where) {
+	if f.Citizen.ID != "" {
+		w = ownedBy(f.Citizen)
+	}
+	// A notice's ID begins with its available_at, which lets the index bound the scan.
 	if !f.Since.IsZero() {
-		// A notice's ID begins with its available_at, which lets the index bound the scan.
-		w = w.and("available_at >= ?", f.Since)
-		if f.Since.Unix() > 0 {
-			w = w.and("id >= ?", store.NewID(f.Since)[:len("xxxxxxxx-xxxx")])
-		}
+		w = w.and("available_at >= ?", f.Since).and("id >= ?", firstID(f.Since))
 	}
-	// Spelt out, since a database uses a partial index only if it sees the index's condition.
-	if f.Opened != nil && *f.Opened {
-		w = w.also("opened_at IS NOT NULL")
-	} else if f.Opened != nil {
-		w = w.also("opened_at IS NULL")
+	if !f.Until.IsZero() {
+		w = w.and("available_at < ?", f.Until).and("id < ?", firstID(f.Until.Add(time.Millisecond)))
 	}
-	// GDI's numbers are in capitals; people do not always type them so.
-	if number := strings.TrimSpace(f.CaseNumber); number != "" {
-		w = w.and("case_number IN (?)", []string{number, strings.ToUpper(number)})
-	}
-	if number := strings.TrimSpace(f.OfficialNumber); number != "" {
-		w = w.and("official_number IN (?)", []string{number, strings.ToUpper(number)})
-	}
-	return w
+	w = w.has("opened_at", f.Opened).has("acknowledged_at", f.Acknowledged).has("handed_over_at", f.HandedOver).has("withheld_at", f.Withheld)
+	return w.numbered("case_number IN (?)", f.CaseNumber).
+		numbered("official_number IN (?)", f.OfficialNumber).
+		numbered("(case_number IN (?) OR official_number IN (?))", f.Number)
 }
+
+// firstID sorts before every ID of t's millisecond, and after all earlier ones.
+func firstID(t time.Time) string {
+	if t.Unix() < 0 {
+		return ""
+	}
+	return store.NewID(t)[:len("xxxxxxxx-xxxx")]
+}
+
+// has adds that a time is set, or that it is not. It is spelt out, since a
+// database uses a partial index only if it sees the index's condition.
+func (w where) has(column string, set *bool) where {
+	switch {
+	case set == nil:
+		return w
+	case *set:
+		return w.also(column + " IS NOT NULL")
+	}
+	return w.also(column + " IS NULL")
+}
+
+// numbered adds a condition on a number, unless that is empty. GDI's numbers are
+// in capitals; people do not always type them so.
+func (w where) numbered(condition, number string) where {
+	if number = strings.TrimSpace(number); number == "" {
+		return w
+	}
+	return w.and(condition, []string{number, strings.ToUpper(number)})
+}
+
+const selectNotices = `
+	SELECT id, citizen_id, available_at, withheld_at, refusal, alert_status,
+	       case_id AS "case.id", case_number AS "case.number", case_reference AS "case.reference",
+	       document_id AS "document.id", official_number AS "document.official_number", document_name AS "document.name",
+	       opened_at, opened_by_kind AS "opened_by.kind", opened_by_id AS "opened_by.id",
+	       opened_by_name AS "opened_by.name", opened_by_via AS "opened_by.via",
+	       acknowledged_at, acknowledged_by_kind AS "acknowledged_by.kind", acknowledged_by_id AS "acknowledged_by.id",
+	       acknowledged_by_name AS "acknowledged_by.name", acknowledged_by_via AS "acknowledged_by.via",
+	       handed_over_at, handed_over_by_kind AS "handed_over_by.kind", handed_over_by_id AS "handed_over_by.id",
+	       handed_over_by_name AS "handed_over_by.name", handed_over_by_via AS "handed_over_by.via", hand_over_note
+	FROM notices WHERE true`
 
 // newest is the query for the newest notices that pass w.
 func (w where) newest(limit int) string {
-	return `
-		SELECT id, citizen_id, available_at, opened_at, acknowledged_at, withheld_at, refusal, alert_status,
-		       case_id AS "case.id", case_number AS "case.number", case_reference AS "case.reference",
-		       document_id AS "document.id", official_number AS "document.official_number", document_name AS "document.name"
-		FROM notices WHERE true` + w.sql + ` ORDER BY id DESC LIMIT ` + strconv.Itoa(limit)
+	return selectNotices + w.sql + ` ORDER BY id DESC LIMIT ` + strconv.Itoa(limit)
+}
+
+// oldest is the query for the oldest.
+func (w where) oldest(limit int) string {
+	return selectNotices + w.sql + ` ORDER BY id LIMIT ` + strconv.Itoa(limit)
 }
 
 func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error) {
+	return s.read(ctx, w.newest(limit), w.args)
+}
+
+func (s *Service) read(ctx context.Context, query string, args []any) ([]Notice, error) {
 	var notices []Notice
-	err := s.db.Select(ctx, &notices, w.newest(limit), w.args...)
-	if err != nil {
+	if err := s.db.Select(ctx, &notices, query, args...); err != nil {
 		return nil, err
 	}
 	ids := make([]string, len(notices))
 	for i, n := range notices {
 		ids[i] = n.CitizenID
 	}
-	identities, err := s.citizens.Identities(ctx, ids)
+	names, err := s.citizens.Names(ctx, ids)
 	for i := range notices {
-		notices[i].Citizen = identities[notices[i].CitizenID]
+		notices[i].Citizen = names[notices[i].CitizenID]
 	}
 	return notices, err
 }
@@ -94,10 +135,22 @@ func (s *Service) countUnread(ctx context.Context, c citizen.Citizen) (n int, er
 	return n, err
 }
 
-// setOnce sets a time that is still null to now, and reports whether it was.
-func setOnce(ctx context.Context, tx *store.Tx, id, column string) (bool, error) {
-	changed, err := tx.Exec(ctx, `UPDATE notices SET `+column+` = $1 WHERE id = $2 AND `+column+` IS NULL`, tx.Now(), id)
+// setOnce sets a milestone's time to now, with its author, and reports whether it was still null.
+func setOnce(ctx context.Context, tx *store.Tx, by actor.Actor, id, column string) (bool, error) {
+	changed, err := tx.Exec(ctx, fmt.Sprintf(`
+		UPDATE notices SET %[1]s_at = $2, %[1]s_by_kind = $3, %[1]s_by_id = $4, %[1]s_by_name = $5, %[1]s_by_via = $6
+		WHERE id = $1 AND %[1]s_at IS NULL`, column), id, tx.Now(), string(by.Kind), by.ID, by.Name, by.Via)
 	return changed > 0, err
+}
+
+func setHandOverNote(ctx context.Context, tx *store.Tx, id, note string) error {
+	_, err := tx.Exec(ctx, `UPDATE notices SET hand_over_note = $2 WHERE id = $1`, id, note)
+	return err
+}
+
+// SetAlert records how the e-mail about some notices stands.
+func (s *Service) SetAlert(ctx context.Context, tx *store.Tx, status AlertStatus, ids []string) error {
+	return s.SetAlertStatus(ctx, tx, string(status), ids)
 }
 
 // SetAlertStatus records how the e-mail about some notices stands.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/migrations"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/period"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -21,8 +22,8 @@ func TestTheMunicipalitysFiltersUseAnIndex(t *testing.T) {
 	}
 	for want, filter := range map[string]Filter{
 		"notices_opened (id<?)":          {Opened: new(true)},
-		"notices_opened (id>? AND id<?)": {Opened: new(true), Since: time.Now()},
-		"notices_1 (id>? AND id<?)":      {Opened: new(false), Since: time.Now()},
+		"notices_opened (id>? AND id<?)": {Opened: new(true), Period: period.Period{Since: time.Now()}},
+		"notices_1 (id>? AND id<?)":      {Opened: new(false), Period: period.Period{Since: time.Now()}},
 		"notices_by_case_number":         {Opened: new(true), CaseNumber: "ee-1"},
 		"notices_by_official_number":     {Opened: new(true), OfficialNumber: "if-1"},
 	} {
