@@ -87,6 +87,9 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.consoleToken(), Citizens: s.Citizens})
 	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}
+	s.Activity = &activity.Reader{
+		DB: db, Zone: p.zone, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates, Tokens: s.Tokens,
+	}
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

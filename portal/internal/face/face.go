@@ -27,6 +27,7 @@ import (
 
 // Services are the records and flows that the faces call.
 type Services struct {
+	Activity     *activity.Reader
 	Calendar     *calendar.Service
 	Citizens     *citizen.Service
 	Desk         *desk.Service
