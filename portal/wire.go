@@ -14,10 +14,12 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/contact"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/privacy"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -90,6 +92,8 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Activity = &activity.Reader{
 		DB: db, Zone: p.zone, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates, Tokens: s.Tokens,
 	}
+	s.Privacy = privacy.New(db, p.jobs, log, privacy.Config{Name: p.name, Zone: p.zone, Citizens: s.Citizens, Blobs: p.blobs})
+	s.Contact = contact.New(db, p.jobs, contact.Config{PortalURL: cfg.URL, MailOn: cfg.SMTPURL != "", Citizens: s.Citizens})
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

@@ -8,10 +8,12 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/contact"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/privacy"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -30,6 +32,7 @@ type Services struct {
 	Activity     *activity.Reader
 	Calendar     *calendar.Service
 	Citizens     *citizen.Service
+	Contact      *contact.Service
 	Desk         *desk.Service
 	Downloads    *download.Service
 	Filings      *filing.Service
@@ -40,6 +43,7 @@ type Services struct {
 	Mailings     *mailing.Service
 	Mandates     *mandate.Service
 	Notices      *notice.Service
+	Privacy      *privacy.Service
 	Receipts     *evidence.Service
 	Relay        *relay.Service
 	Seals        *seal.Service
