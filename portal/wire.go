@@ -14,6 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/activity"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/contact"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
