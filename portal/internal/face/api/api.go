@@ -81,6 +81,7 @@ func (s *Server) Handler() http.Handler {
 	s.lawRoutes(admin.under("Legal dates"))
 	s.tokenRoutes(admin.under("Tokens"))
 	s.mandateRoutes(admin.under("Mandates"), "admin-")
+	s.noticeAdminRoutes(admin.under("Notices"))
 	return router
 }
 
