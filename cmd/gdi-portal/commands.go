@@ -22,6 +22,8 @@ type commands struct {
 		Verify verifyCommand `cmd:"" help:"Check the database or an export, and print the head reached."`
 	} `cmd:"" help:"Export or verify the record of events."`
 	Evidence evidenceCommands `cmd:"" help:"Verify an evidence package."`
+	Staff    staffCommands    `cmd:"" help:"Let a member of staff into the console."`
+	Token    tokenCommands    `cmd:"" help:"Give a program a token for the API."`
 	Migrate  migrateCommand   `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
 	Backup   backupCommand    `cmd:"" help:"Copy the SQLite database and the blobs to a new directory, while serving."`
 	Version  versionCommand   `cmd:"" help:"Print the version and the commit."`

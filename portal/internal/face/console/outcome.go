@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/url"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
@@ -39,7 +40,7 @@ func outcomeOf(v *view.Visit) outcome { return outcome{Done: confirmations[v.Que
 // beside the form as it was filled in. ok is false for any other.
 func refusal(v *view.Visit, err error) (o outcome, ok bool) {
 	public, ok := errors.AsType[*fault.Error](err)
-	if !ok || errors.Is(err, fault.ErrNotFound) {
+	if !ok || errors.Is(err, fault.ErrNotFound) || errors.Is(err, actor.ErrForbidden) {
 		return o, false
 	}
 	o = outcome{Detail: public.Error(), status: public.Status}

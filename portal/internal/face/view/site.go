@@ -115,3 +115,6 @@ func (c Cookie) Clear(w http.ResponseWriter) {
 
 // Name is the municipality's.
 func (s *Site) Name(ctx context.Context) string { return s.name(ctx) }
+
+// Zone is the one in which pages tell the time, and read the days that people type.
+func (s *Site) Zone() *time.Location { return s.zone }

@@ -54,7 +54,8 @@ type Member struct {
 
 func (m Member) actor() actor.Actor { return actor.Staff(m.ID, m.Name, m.Roles) }
 
-func (m Member) administers() bool { return !m.Disabled && slices.Contains(m.Roles, actor.RoleAdmin) }
+// Administers reports whether m is an administrator who is not disabled.
+func (m Member) Administers() bool { return !m.Disabled && slices.Contains(m.Roles, actor.RoleAdmin) }
 
 // Any reports whether anyone was ever invited. It takes no actor: it decides
 // whether there is a console to sign in to.
@@ -110,7 +111,7 @@ func update(ctx context.Context, tx *store.Tx, by actor.Actor, before Member, c 
 	if err := checkEmailFree(ctx, tx, after); err != nil {
 		return before, err
 	}
-	if !after.administers() {
+	if !after.Administers() {
 		if err := checkNotLastAdmin(ctx, tx, before); err != nil {
 			return before, err
 		}
@@ -130,11 +131,11 @@ func update(ctx context.Context, tx *store.Tx, by actor.Actor, before Member, c 
 // checkNotLastAdmin returns ErrLastAdmin if m administers and nobody could take
 // their place. One who has yet to enrol cannot take the place of one who has.
 func checkNotLastAdmin(ctx context.Context, tx *store.Tx, m Member) error {
-	if !m.administers() {
+	if !m.Administers() {
 		return nil
 	}
 	others, err := selectMembers(ctx, tx, `id <> $1`, m.ID)
-	if err == nil && !slices.ContainsFunc(others, func(other Member) bool { return other.administers() && (other.Enrolled || !m.Enrolled) }) {
+	if err == nil && !slices.ContainsFunc(others, func(other Member) bool { return other.Administers() && (other.Enrolled || !m.Enrolled) }) {
 		return ErrLastAdmin
 	}
 	return err

@@ -8,8 +8,6 @@ import (
 	"log/slog"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
@@ -20,8 +18,9 @@ import (
 
 const (
 	// prefix lets a secret scanner, and a person, tell a token when they see one.
-	prefix  = "gdp_"
-	maxName = 100
+	prefix = "gdp_"
+	// maxYears keeps an expiry among the times that JSON can write.
+	maxYears = 100
 )
 
 // Config holds the two tokens that are settings. Either may be empty.
@@ -77,18 +76,15 @@ func (s *Service) Create(ctx context.Context, by actor.Actor, r Request) (t Toke
 func (r Request) check(now time.Time) (Token, error) {
 	t := Token{ID: store.NewID(now), CreatedAt: now, ExpiresAt: r.ExpiresAt}
 	var bad []fault.Field
-	t.Name = strings.Join(strings.FieldsFunc(r.Name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-	if t.Name == "" || utf8.RuneCountInString(t.Name) > maxName {
-		bad = append(bad, fault.Field{Name: "name", Message: "must have 1 to 100 characters; citizens see it in their activity"})
-	} else if strings.EqualFold(t.Name, actor.APITokenID) || strings.EqualFold(t.Name, actor.AdminTokenID) {
-		bad = append(bad, fault.Field{Name: "name", Message: "is that of a setting's token, and the audit log could not tell them apart"})
-	}
 	var err error
-	if t.Scopes, err = actor.Choose(actor.Scopes(), r.Scopes); err != nil {
-		bad = append(bad, fault.Field{Name: "scopes", Message: err.Error()})
+	if t.Name, err = actor.CleanName(r.Name); err != nil {
+		bad = append(bad, fault.Field{Name: "name", Code: "invalid", Message: err.Error()})
 	}
-	if r.ExpiresAt != nil && !r.ExpiresAt.After(now) {
-		bad = append(bad, fault.Field{Name: "expires_at", Message: "must be in the future"})
+	if t.Scopes, err = actor.Choose(actor.Scopes(), r.Scopes); err != nil {
+		bad = append(bad, fault.Field{Name: "scopes", Code: "choice", Message: err.Error()})
+	}
+	if r.ExpiresAt != nil && (!r.ExpiresAt.After(now) || r.ExpiresAt.After(now.AddDate(maxYears, 0, 0))) {
+		bad = append(bad, fault.Field{Name: "expires_at", Code: "range", Message: "must be in the next 100 years; leave it out for a token that does not expire"})
 	}
 	if bad != nil {
 		return t, fault.Invalid(bad...)
