@@ -92,7 +92,7 @@ func (s *server) enter(v *view.Visit, in session.SignIn) error {
 		}
 	}
 	s.session.Set(v.W, in.Session)
-	v.Frame.Nav, v.Frame.SignOut, v.Frame.Who = nil, "", "" // they were the old session's
+	v.Frame = view.Frame{Home: v.Frame.Home, Tagline: v.Frame.Tagline} // the rest was the old session's
 	return v.Continue(landing(in.Next))
 }
 

@@ -40,6 +40,19 @@ type Frame struct {
 	// The rest is for someone who is signed in.
 	Nav          []Link
 	Who, SignOut string
+	// Account is the path of their own account's page, if they have one.
+	Account string
+	// Acting is set while they act for somebody else.
+	Acting *Acting
+}
+
+// Acting is the strip that tells a representative for whom they are acting.
+type Acting struct {
+	Name, CountryID string
+	// Elsewhere is set on a page that is not about that person.
+	Elsewhere bool
+	// Change is the path at which to choose someone else.
+	Change string
 }
 
 // Link is a path with its words.

@@ -1,9 +1,11 @@
-// Package alert tells citizens by e-mail that notices are waiting, and the
-// operator that something needs a person. It follows the ledger.
+// Package alert tells citizens and their representatives by e-mail that notices
+// are waiting, and the operator that something needs a person. It follows the
+// ledger. It also mails what package warning holds.
 //
 // An alert is one message. It gathers events for a while, is sealed, and is
 // then sent. A recipient has at most one alert gathering and one being sent,
 // and the first waits for the second, so even an outage ends in no flood.
+// A warning is an alert apart, which waits for no other.
 package alert
 
 import (
@@ -17,6 +19,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -62,6 +65,7 @@ type Config struct {
 	Ledger   *ledger.Ledger
 	Notices  *notice.Service
 	Citizens *citizen.Service
+	Mandates *mandate.Service
 }
 
 type service struct {

@@ -20,6 +20,8 @@ const nearlyCaughtUp = 100
 type item struct {
 	Type    string `db:"type"`
 	Subject string `db:"subject"`
+	// CitizenID is whose notice it is, for the type clientNotice.
+	CitizenID string `db:"citizen_id"`
 }
 
 // pass gathers a batch of events, and seals a batch of the alerts that are due.
@@ -28,6 +30,9 @@ func (s *service) pass(ctx context.Context) (more bool, err error) {
 		if s.onSince, err = s.markOn(ctx); err != nil {
 			return false, err
 		}
+	}
+	if err := s.takeWarnings(ctx); err != nil {
+		return false, err
 	}
 	if _, err := s.follower.Next(ctx, func(tx *store.Tx, events []ledger.Event) error { return s.gather(ctx, tx, events) }); err != nil {
 		return false, err
@@ -64,7 +69,7 @@ func (s *service) gather(ctx context.Context, tx *store.Tx, events []ledger.Even
 			added = append(added, a)
 		}
 		for _, it := range news[recipient] {
-			items = append(items, store.Row{a.ID, it.Type, it.Subject})
+			items = append(items, store.Row{a.ID, it.Type, it.Subject, it.CitizenID})
 		}
 		notices = append(notices, subjects(news[recipient], ledger.NoticeAvailable)...)
 	}
@@ -99,9 +104,12 @@ func (s *service) byRecipient(ctx context.Context, tx *store.Tx, events []ledger
 	if err != nil {
 		return nil, err
 	}
-	news := map[string][]item{}
+	news, err := forRepresentatives(ctx, tx, events)
+	if err != nil {
+		return nil, err
+	}
 	add := func(recipient, eventType, subject string) {
-		news[recipient] = append(news[recipient], item{eventType, subject})
+		news[recipient] = append(news[recipient], item{Type: eventType, Subject: subject})
 	}
 	for _, e := range events {
 		switch d := e.Data; {

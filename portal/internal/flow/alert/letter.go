@@ -21,37 +21,59 @@ const maxName = 100
 type letter struct{ to, municipality, subject, body string }
 
 // compose writes an alert's letter, to the address that its recipient has now.
+// A letter with no address is not to be sent.
 func (s *service) compose(ctx context.Context, a alert) (letter, error) {
+	municipality := oneLine(s.cfg.Name(ctx))
+	if a.IsWarning {
+		return s.composeWarning(ctx, a.ID, municipality)
+	}
 	items, err := selectItems(ctx, s.db, a.ID)
 	if err != nil {
 		return letter{}, err
 	}
-	municipality := oneLine(s.cfg.Name(ctx))
 	if a.Recipient == operator {
 		return digest(s.cfg.Operator, municipality, s.cfg.PortalURL, items), nil
 	}
 	c, err := s.cfg.Citizens.Find(ctx, a.Recipient)
-	return toCitizen(c.Email, oneLine(c.FullName), municipality, s.cfg.PortalURL, len(items)), err
+	if err != nil {
+		return letter{}, err
+	}
+	clients, err := s.clientNews(ctx, c, items)
+	own := len(subjects(items, ledger.NoticeAvailable))
+	if err != nil || own == 0 && len(clients) == 0 {
+		return letter{}, err
+	}
+	return toCitizen(c.Email, oneLine(c.FullName), municipality, s.cfg.PortalURL, own, clients), nil
 }
 
-func toCitizen(to, name, municipality, portalURL string, notices int) letter {
-	greeting := "Hola:"
+const neverAsked = "Nunca te vamos a pedir por correo tu clave ni datos de pago."
+
+func toCitizen(to, name, municipality, portalURL string, own int, clients []clientNews) letter {
+	text := []string{"Hola:"}
 	if name != "" {
-		greeting = "Hola, " + name + ":"
+		text[0] = "Hola, " + name + ":"
 	}
-	news := counted(notices, "Tenés una notificación nueva", "Tenés %d notificaciones nuevas")
-	read := "Para leerla"
-	if notices > 1 {
-		read = "Para leerlas"
+	var headline string
+	if own > 0 {
+		headline = counted(own, "Tenés una notificación nueva", "Tenés %d notificaciones nuevas")
+		text = append(text, headline+". "+toRead(own), portalURL+"/notificaciones")
 	}
-	return letter{to: to, municipality: municipality, subject: news + " - " + municipality, body: paragraphs(
-		greeting,
-		news+". "+read+", ingresá al portal:",
-		portalURL+"/notificaciones",
+	if len(clients) > 0 {
+		theirs, more := aboutClients(portalURL, clients)
+		headline, text = cmp.Or(headline, theirs), append(text, more...)
+	}
+	return letter{to: to, municipality: municipality, subject: headline + " - " + municipality, body: paragraphs(append(text,
 		"Revisá tus notificaciones cuanto antes: pueden tener plazos.",
-		"Este correo es solo un aviso y no reemplaza a la notificación. Nunca te vamos a pedir por correo tu clave ni datos de pago.",
+		"Este correo es solo un aviso y no reemplaza a la notificación. "+neverAsked,
 		municipality,
-	)}
+	)...)}
+}
+
+func toRead(notices int) string {
+	if notices > 1 {
+		return "Para leerlas, ingresá al portal:"
+	}
+	return "Para leerla, ingresá al portal:"
 }
 
 func digest(to, municipality, portalURL string, items []item) letter {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/warning"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -63,6 +64,9 @@ func (s *service) finish(ctx context.Context, tx *store.Tx, a alert, status stri
 	a.Status, a.FinishedAt = status, new(tx.Now())
 	if err := markFinished(ctx, tx, a, a.nextDue(tx.Now())); err != nil {
 		return err
+	}
+	if a.IsWarning {
+		return warning.Remove(ctx, tx, a.ID)
 	}
 	items, err := selectItems(ctx, tx, a.ID)
 	if err != nil {

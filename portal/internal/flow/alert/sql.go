@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/warning"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -16,9 +17,11 @@ type alert struct {
 	SealedAt   *time.Time `db:"sealed_at"`
 	Failures   int        `db:"failures"`
 	FinishedAt *time.Time `db:"finished_at"`
+	// IsWarning is set if it mails the warning that has its ID.
+	IsWarning bool `db:"is_warning"`
 }
 
-const selectAlerts = `SELECT id, recipient, status, due_at, sealed_at, failures, finished_at FROM alerts `
+const selectAlerts = `SELECT id, recipient, status, due_at, sealed_at, failures, finished_at, is_warning FROM alerts `
 
 // lock is held to add to an alert, seal it or finish it.
 func lock(ctx context.Context, tx *store.Tx) error { return tx.Lock(ctx, "alerts") }
@@ -43,7 +46,7 @@ func markOff(ctx context.Context, tx *store.Tx) error {
 func selectLatest(ctx context.Context, tx *store.Tx, recipients []string) (map[string]alert, error) {
 	var alerts []alert
 	err := tx.Select(ctx, &alerts, selectAlerts+`
-		WHERE recipient IN ($1) AND (status IN ('gathering', 'sending') OR status = 'sent' AND finished_at > $2)
+		WHERE recipient IN ($1) AND NOT is_warning AND (status IN ('gathering', 'sending') OR status = 'sent' AND finished_at > $2)
 		ORDER BY status = 'gathering', status = 'sending', finished_at`, recipients, tx.Now().Add(-max(citizenQuiet, operatorQuiet)))
 	latest := make(map[string]alert, len(alerts))
 	for _, a := range alerts {
@@ -55,17 +58,26 @@ func selectLatest(ctx context.Context, tx *store.Tx, recipients []string) (map[s
 func insert(ctx context.Context, tx *store.Tx, alerts []alert, items []store.Row) error {
 	rows := make([]store.Row, len(alerts))
 	for i, a := range alerts {
-		rows[i] = store.Row{a.ID, a.Recipient, gathering, a.DueAt}
+		rows[i] = store.Row{a.ID, a.Recipient, gathering, a.DueAt, a.IsWarning}
 	}
-	if err := tx.Insert(ctx, "alerts (id, recipient, status, due_at)", rows); err != nil {
+	if err := tx.Insert(ctx, "alerts (id, recipient, status, due_at, is_warning)", rows); err != nil {
 		return err
 	}
-	return tx.Insert(ctx, "alert_items (alert_id, type, subject)", items)
+	return tx.Insert(ctx, "alert_items (alert_id, type, subject, citizen_id)", items)
 }
 
 func selectItems(ctx context.Context, q store.Querier, id string) (items []item, err error) {
-	err = q.Select(ctx, &items, `SELECT DISTINCT type, subject FROM alert_items WHERE alert_id = $1`, id)
+	err = q.Select(ctx, &items, `SELECT DISTINCT type, subject, citizen_id FROM alert_items WHERE alert_id = $1`, id)
 	return items, err
+}
+
+// selectNewWarnings returns an alert for each of a batch of the warnings that
+// were added since a time and have none.
+func selectNewWarnings(ctx context.Context, q store.Querier, since time.Time) (alerts []alert, err error) {
+	err = q.Select(ctx, &alerts, `
+		SELECT id, citizen_id AS recipient FROM warnings AS w
+		WHERE created_at >= $1 AND NOT EXISTS (SELECT 1 FROM alerts WHERE id = w.id) ORDER BY id LIMIT $2`, since, batch)
+	return alerts, err
 }
 
 func selectDue(ctx context.Context, q store.Querier, now time.Time) (ids []string, err error) {
@@ -104,15 +116,19 @@ func (s *service) postpone(ctx context.Context, id string, until time.Time) erro
 
 // markFinished stores the end of a, and when the alert waiting for it is due.
 func markFinished(ctx context.Context, tx *store.Tx, a alert, nextDue *time.Time) error {
-	if _, err := tx.Exec(ctx, `UPDATE alerts SET status = $2, finished_at = $3 WHERE id = $1`, a.ID, a.Status, a.FinishedAt); err != nil {
+	if _, err := tx.Exec(ctx, `UPDATE alerts SET status = $2, finished_at = $3 WHERE id = $1`, a.ID, a.Status, a.FinishedAt); err != nil || a.IsWarning {
 		return err
 	}
 	_, err := tx.Exec(ctx, `UPDATE alerts SET due_at = $2 WHERE recipient = $1 AND finished_at IS NULL AND due_at IS NULL`, a.Recipient, nextDue)
 	return err
 }
 
-// prune deletes a batch of the alerts that finished long ago.
+// prune deletes a batch of the alerts that finished long ago, and the warnings
+// that were left because mail is off.
 func (s *service) prune(ctx context.Context) (more bool, err error) {
+	if err := warning.RemoveBefore(ctx, s.db, s.db.Now().Add(-keepFor)); err != nil {
+		return false, err
+	}
 	var ids []string
 	err = s.db.Select(ctx, &ids, `SELECT id FROM alerts WHERE finished_at < $1 LIMIT 500`, s.db.Now().Add(-keepFor))
 	if err != nil || len(ids) == 0 {

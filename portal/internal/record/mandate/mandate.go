@@ -74,9 +74,9 @@ func (s *Service) list(ctx context.Context, by actor.Actor, c citizen.Citizen, s
 	})
 }
 
-// Of returns the mandates in force that c has granted and holds, as staff see
+// InForce returns the mandates in force that c has granted and holds, as staff see
 // them. It is for other packages, which check and record their own act.
-func (s *Service) Of(ctx context.Context, c citizen.Citizen) (granted, held []Mandate, err error) {
+func (s *Service) InForce(ctx context.Context, c citizen.Citizen) (granted, held []Mandate, err error) {
 	rows, err := selectInForce(ctx, s.db, s.db.Now(), `(subject_id IN ($2) OR representative_id IN ($3)) ORDER BY id DESC`, c.IDs, c.IDs)
 	if err != nil {
 		return nil, nil, err
@@ -140,15 +140,35 @@ func (s *Service) Revoke(ctx context.Context, by actor.Actor, subject citizen.Ci
 	if err := by.MayFor(actor.RevokeMandate, subject.ID); err != nil {
 		return err
 	}
+	r, err := selectOne(ctx, s.db, strings.ToLower(strings.TrimSpace(id)))
+	if err != nil || !slices.Contains(subject.IDs, r.SubjectID) {
+		return notFoundOr(err)
+	}
+	return s.endOne(ctx, by, actor.RevokeMandate, r)
+}
+
+// Resign ends a mandate that representative holds. Resigning again changes nothing.
+func (s *Service) Resign(ctx context.Context, by actor.Actor, representative citizen.Citizen, id string) error {
+	if err := by.MayFor(actor.RevokeMandate, representative.ID); err != nil {
+		return err
+	}
+	r, err := selectOne(ctx, s.db, id)
+	if err != nil || !slices.Contains(representative.IDs, r.RepresentativeID) {
+		return notFoundOr(err)
+	}
+	subject, err := s.citizens.Find(ctx, r.SubjectID)
+	if err != nil {
+		return err
+	}
+	return s.endOne(ctx, acting(by, representative, subject, []row{r}), actor.ResignMandate, r)
+}
+
+func (s *Service) endOne(ctx context.Context, by actor.Actor, action actor.Action, r row) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		r, err := selectOne(ctx, tx, strings.ToLower(strings.TrimSpace(id)))
-		if err != nil || !slices.Contains(subject.IDs, r.SubjectID) {
-			return notFoundOr(err)
-		}
 		if ended, err := end(ctx, tx, `id = $2`, r.ID); err != nil || ended == 0 {
 			return err
 		}
-		return audit.Change(ctx, tx, by, audit.Act{Action: actor.RevokeMandate, CitizenID: subject.ID, Target: r.ID})
+		return audit.Change(ctx, tx, by, audit.Act{Action: action, CitizenID: r.SubjectID, Target: r.ID})
 	})
 }
 

@@ -23,28 +23,36 @@ func (s *Service) Represent(ctx context.Context, by actor.Actor, representative,
 	if err != nil || len(held) == 0 {
 		return actor.Actor{}, notFoundOr(err)
 	}
-	acting := actor.Representing(by, representative.Person(), subject.Person(), powersOf(held))
-	if !acting.Can(actor.ListNotices) { // by cannot vouch for them
+	as := acting(by, representative, subject, held)
+	if !as.Can(actor.ListNotices) { // by cannot vouch for them
 		return actor.Actor{}, actor.ErrForbidden
 	}
-	if !acting.Onlooker() && slices.ContainsFunc(held, func(r row) bool { return r.FirstUsedAt == nil }) {
+	if !as.Onlooker() && slices.ContainsFunc(held, func(r row) bool { return r.FirstUsedAt == nil }) {
 		err = s.markUsed(ctx, held)
 	}
-	return acting, err
+	return as, err
 }
 
-func powersOf(held []row) (powers []actor.Power) {
+func acting(by actor.Actor, representative, subject citizen.Citizen, held []row) actor.Actor {
+	var powers []actor.Power
 	for _, r := range held {
 		powers = append(powers, actor.Split[actor.Power](r.Powers)...)
 	}
-	return powers
+	return actor.Representing(by, representative.Person(), subject.Person(), powers)
 }
 
-// Subjects returns those for whom representative may now act, each once. It is
-// for other packages, and takes no actor.
-func (s *Service) Subjects(ctx context.Context, representative citizen.Citizen) (subjects []citizen.Citizen, err error) {
-	if representative.ID == "" {
-		return nil, nil
+// Client is someone for whom a representative may act.
+type Client struct {
+	citizen.Citizen
+	// As is the representative acting for them, as [Service.Represent] gives it.
+	As actor.Actor
+}
+
+// Clients returns those for whom representative may now act, each once, in the
+// order of their first mandates. It leaves no audit row.
+func (s *Service) Clients(ctx context.Context, by actor.Actor, representative citizen.Citizen) (clients []Client, err error) {
+	if err := by.MayFor(actor.ListMandates, representative.ID); err != nil {
+		return nil, err
 	}
 	held, err := selectInForce(ctx, s.db, s.db.Now(), `representative_id IN ($2) ORDER BY id`, representative.IDs)
 	if err != nil {
@@ -59,9 +67,10 @@ func (s *Service) Subjects(ctx context.Context, representative citizen.Citizen) 
 		if err != nil {
 			return nil, err
 		}
-		subjects, seen = append(subjects, c), append(seen, c.IDs...)
+		theirs := slices.DeleteFunc(slices.Clone(held), func(r row) bool { return !slices.Contains(c.IDs, r.SubjectID) })
+		clients, seen = append(clients, Client{c, acting(by, representative, c, theirs)}), append(seen, c.IDs...)
 	}
-	return subjects, nil
+	return clients, nil
 }
 
 // HoldsAny reports whether c may now act for anybody. It takes no actor.
@@ -72,7 +81,7 @@ func (s *Service) HoldsAny(ctx context.Context, c citizen.Citizen) (bool, error)
 
 // Candidates returns, for each of the portal's IDs, those of the people who may
 // be its representatives. It goes by shared country IDs, which can be too wide:
-// confirm with [Service.Subjects] before telling anyone anything.
+// confirm with [Service.Clients] before telling anyone anything.
 func Candidates(ctx context.Context, tx *store.Tx, citizenIDs []string) (map[string][]string, error) {
 	var pairs []struct {
 		CitizenID        string `db:"citizen_id"`
