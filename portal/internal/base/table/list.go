@@ -32,7 +32,9 @@ var tables = []Table{
 	}},
 
 	// Notices. A callback that is behind none is tied to no citizen, and goes with retention.
-	{Name: "notices", Holds: Citizens, Retention: ForGood, Citizen: &Rows{
+	{Name: "notices", Holds: Citizens, Retention: ForGood, Secret: []string{
+		"handed_over_by_id", "handed_over_by_name", "hand_over_note",
+	}, Citizen: &Rows{
 		Kind: "notifications", Title: "Notificaciones", File: "notificaciones",
 		Where: byCitizen, Order: "id", Erasure: Keep,
 	}},
@@ -120,6 +122,9 @@ var tables = []Table{
 	{Name: "law_version", Holds: Nobody, Retention: ForGood},
 
 	// Staff and programs.
+	{Name: "staff", Holds: Staff, Secret: []string{"password_hash", "totp_secret", "invitation_hash"}, Retention: ForGood},
+	{Name: "staff_sessions", Holds: Staff, Secret: []string{"hash"}, Retention: WhileInUse},
+	{Name: "staff_browsers", Holds: Staff, Secret: []string{"hash"}, Retention: WhileInUse},
 	{Name: "api_tokens", Holds: Nobody, Secret: []string{"hash"}, Retention: ForGood},
 	{Name: "sign_in_failures", Holds: Staff, Retention: WhileInUse},
 	{Name: "sent_forms", Holds: Staff, Secret: []string{"reply"}, Retention: WhileInUse},

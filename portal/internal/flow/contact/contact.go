@@ -33,14 +33,20 @@ const (
 	resendAfter = time.Minute
 )
 
-// The ways in which a request or a link is refused.
-var (
-	ErrMailOff   = fault.Conflict("the portal sends no mail, so it cannot confirm an address")
-	ErrNoAddress = fault.InvalidField("email", "is not an e-mail address")
-	ErrUnchanged = fault.InvalidField("email", "is the citizen's address already")
-	ErrTooMany   = &fault.Error{Status: http.StatusTooManyRequests, Message: "too many links were asked for within a day"}
-	ErrLinkGone  = &fault.Error{Status: http.StatusGone, Message: "the link has expired, was replaced, or is somebody else's"}
+// The codes with which Request refuses its field "email".
+const (
+	NoAddress = "no_address"
+	Unchanged = "unchanged"
+	TooMany   = "too_many"
+	MailOff   = "mail_off"
 )
+
+// ErrLinkGone refuses a link that does not work.
+var ErrLinkGone = &fault.Error{Status: http.StatusGone, Message: "the link has expired, was replaced, or is somebody else's"}
+
+func refuse(code, message string) error {
+	return fault.Invalid(fault.Field{Name: "email", Code: code, Message: message})
+}
 
 // Config is what the service works with.
 type Config struct {
@@ -75,11 +81,11 @@ func (s *Service) Request(ctx context.Context, by actor.Actor, c citizen.Citizen
 	email, ok := parseTyped(address)
 	switch {
 	case !s.cfg.MailOn:
-		return ErrMailOff
+		return refuse(MailOff, "cannot be confirmed, since the portal sends no mail")
 	case !ok:
-		return ErrNoAddress
+		return refuse(NoAddress, "is not an e-mail address")
 	case strings.EqualFold(email, c.Email):
-		return ErrUnchanged
+		return refuse(Unchanged, "is the citizen's address already")
 	}
 	token := rand.Text()
 	return s.db.Write(ctx, func(tx *store.Tx) error {

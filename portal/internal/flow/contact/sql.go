@@ -48,7 +48,7 @@ func checkLimits(ctx context.Context, tx *store.Tx, citizenIDs []string, mailbox
 		    OR (SELECT count(*) FROM email_requests WHERE mailbox = $2 AND requested_at > $3) >= $5`,
 		citizenIDs, mailbox, tx.Now().Add(-linkLife), maxPerCitizen, maxPerMailbox)
 	if err == nil && reached {
-		return ErrTooMany
+		return refuse(TooMany, "has to wait: too many links were asked for within a day")
 	}
 	return err
 }
