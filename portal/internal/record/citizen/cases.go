@@ -15,8 +15,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// patience is how long a person is kept waiting for GDI.
-const patience = 8 * time.Second
+// waitForGDI is how long a person is kept waiting for GDI.
+const waitForGDI = 8 * time.Second
 
 // ListCases returns the cases that GDI shares with a citizen, newest first.
 // Someone whom GDI does not know has none.
@@ -24,7 +24,11 @@ func (s *Service) ListCases(ctx context.Context, by actor.Actor, c Citizen) ([]g
 	if err := s.look(ctx, by, c, audit.Act{Action: actor.ListCases}); err != nil {
 		return nil, err
 	}
-	return s.Cases(ctx, c)
+	cases, err := ask(ctx, s, c, s.gdi.Cases)
+	if errors.Is(err, fault.ErrNotFound) {
+		err = nil
+	}
+	return cases, err
 }
 
 // ViewCase returns one of a citizen's cases, with its documents.
@@ -32,7 +36,9 @@ func (s *Service) ViewCase(ctx context.Context, by actor.Actor, c Citizen, caseI
 	if err := by.MayFor(actor.ViewCase, c.ID); err != nil {
 		return gdiclient.Case{}, err
 	}
-	found, err := s.Case(ctx, c, caseID)
+	found, err := ask(ctx, s, c, func(ctx context.Context, who gateway.Caller) (gdiclient.Case, error) {
+		return s.gdi.Case(ctx, who, gdiid.Clean(caseID))
+	})
 	if err != nil {
 		return gdiclient.Case{}, err
 	}
@@ -51,25 +57,8 @@ func (s *Service) look(ctx context.Context, by actor.Actor, c Citizen, act audit
 	return audit.Look(ctx, s.db, by, act)
 }
 
-// Cases returns the cases that GDI shares with a citizen, newest first. Someone
-// whom GDI does not know has none.
-func (s *Service) Cases(ctx context.Context, c Citizen) ([]gdiclient.Case, error) {
-	cases, err := ask(ctx, s, c, s.gdi.Cases)
-	if errors.Is(err, fault.ErrNotFound) {
-		err = nil
-	}
-	return cases, err
-}
-
-// Case returns one of a citizen's cases, with its documents.
-func (s *Service) Case(ctx context.Context, c Citizen, caseID string) (gdiclient.Case, error) {
-	return ask(ctx, s, c, func(ctx context.Context, who gateway.Caller) (gdiclient.Case, error) {
-		return s.gdi.Case(ctx, who, gdiid.Clean(caseID))
-	})
-}
-
 func ask[T any](ctx context.Context, s *Service, c Citizen, request func(context.Context, gateway.Caller) (T, error)) (result T, err error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitForGDI)
 	defer cancel()
 	if c, err = s.Identify(ctx, c); err != nil {
 		return result, err

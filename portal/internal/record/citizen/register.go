@@ -37,7 +37,7 @@ func (s *Service) Register(ctx context.Context, by actor.Actor, r Registration) 
 	} else if c.Registered() {
 		return Citizen{}, ErrRegistered
 	}
-	asking, cancel := context.WithTimeout(ctx, patience)
+	asking, cancel := context.WithTimeout(ctx, waitForGDI)
 	defer cancel()
 	who := parseRef(r.CountryID)
 	atGDI, err := s.gdi.Citizen(asking, gateway.Person, who.countryID)

@@ -69,7 +69,7 @@ func (s *Service) searchNumber(ctx context.Context, digits string, p page.Reques
 	return s.search(ctx, byNumber{`country_key < ':' AND country_key LIKE $4`, "%" + digits + "%"}, p)
 }
 
-var numberLabel = regexp.MustCompile(`^(dni|cuil|cuit)?(no|nro)?`)
+var numberLabel = regexp.MustCompile(`^(dni|cuil|cuit)?(nro|no|n)?`)
 
 // typedNumber returns the digits of text if it is only a number, such as
 // "DNI 28.456.123", and otherwise "".
