@@ -90,9 +90,12 @@ const (
 	EnrolStaff  Action = "staff.enrol"
 	SignInStaff Action = "staff.sign_in"
 
-	ListTokens  Action = "token.list"
-	CreateToken Action = "token.create"
-	RevokeToken Action = "token.revoke"
+	ViewProcedures  Action = "procedure.view"
+	SaveProcedure   Action = "procedure.save"
+	DeleteProcedure Action = "procedure.delete"
+	ListTokens      Action = "token.list"
+	CreateToken     Action = "token.create"
+	RevokeToken     Action = "token.revoke"
 )
 
 const (
@@ -179,9 +182,12 @@ var permitted = map[Action]grants{
 	EnrolStaff:  staff,
 	SignInStaff: staff,
 
-	ListTokens:  admin,
-	CreateToken: admin,
-	RevokeToken: admin,
+	ViewProcedures:  admin,
+	SaveProcedure:   admin,
+	DeleteProcedure: admin,
+	ListTokens:      admin,
+	CreateToken:     admin,
+	RevokeToken:     admin,
 }
 
 // Actions lists every action, by name.

@@ -90,6 +90,7 @@ func Routes(router chi.Router, cfg Config) error {
 	view.Get(router, "/tramites", s.private(s.filings))
 	view.Get(router, "/documentos/{document}/pdf", s.private(s.signedPDF))
 	view.Get(router, download.LinkPath+"{token}", pages.Handle(s.linkedPDF))
+	s.mandateRoutes(router)
 
 	router.NotFound(s.public(func(*view.Visit, citizen.Citizen) error { return fault.ErrNotFound }))
 	router.MethodNotAllowed(pages.Handle(func(v *view.Visit) error {
