@@ -14,8 +14,12 @@ import (
 
 	"github.com/coreos/go-oidc/v3/oidc"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/settings"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/staff"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // probeTimeout bounds the test of each service but GDI, which has its own.
@@ -110,6 +114,7 @@ func (c *checker) run(ctx context.Context) error {
 	if !current {
 		db = scratch
 	}
+	c.access(ctx, db)
 	c.blobs(ctx)
 	c.sealKey(ctx, db)
 	c.stamps(ctx)
@@ -129,8 +134,27 @@ func (c *checker) settings() {
 			c.warn("settings", s[0]+" is plain http; outside a trial, use https.")
 		}
 	}
-	if !c.cfg.HasAdminToken {
-		c.warn("settings", "PORTAL_ADMIN_TOKEN is not set, so there is no console and there are no metrics.")
+}
+
+// access warns if nobody could use the console, or read the metrics.
+func (c *checker) access(ctx context.Context, db *store.DB) {
+	const topic = "access"
+	if c.cfg.HasAdminToken {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	hasStaff, staffErr := staff.New(db, c.cfg.URL).Any(ctx)
+	hasMonitor, tokenErr := token.New(db, c.cfg.Logger, token.Config{}).AnyWith(ctx, actor.ScopeMetrics)
+	if err := errors.Join(staffErr, tokenErr); err != nil {
+		c.fail(topic, fmt.Sprintf("The staff and the tokens could not be read: %v.", err))
+		return
+	}
+	if !hasStaff {
+		c.warn(topic, "There is no staff and no PORTAL_ADMIN_TOKEN, so there is no console. Run gdi-portal staff invite.")
+	}
+	if !hasMonitor {
+		c.warn(topic, "No token can read the metrics. Run gdi-portal token create NAME --scope metrics.")
 	}
 }
 
