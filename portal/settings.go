@@ -125,7 +125,7 @@ func (c *Config) storageSettings() []settings.Setting {
 	}, {
 		Name: "PORTAL_RETENTION", Field: settings.Of(&c.Retention, settings.Duration, checkRetention), Default: "90d",
 		Help: "How long to keep finished filings' contents, delivery logs and spare callbacks.",
-		More: "In days, or hours as in `2160h`. See [what it erases](operating.md#personal-data-and-retention).",
+		More: "In days, or hours as in `2160h`. See [what it erases](privacy.md#what-is-kept).",
 	}}
 }
 

@@ -9,11 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/staff"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -27,6 +29,7 @@ type Reader struct {
 	Notices  *notice.Service
 	Filings  *filing.Service
 	Mandates *mandate.Service
+	Staff    *staff.Service
 	Tokens   *token.Service
 }
 
@@ -59,7 +62,7 @@ type Entry struct {
 }
 
 // named puts names to rows.
-func (r *Reader) named(ctx context.Context, rows []audit.Entry) ([]Entry, error) {
+func (r *Reader) named(ctx context.Context, by actor.Actor, rows []audit.Entry) ([]Entry, error) {
 	var citizenIDs, ids []string
 	for _, row := range rows {
 		citizenIDs, ids = append(citizenIDs, row.CitizenID), append(ids, row.Target, row.Via)
@@ -69,16 +72,12 @@ func (r *Reader) named(ctx context.Context, rows []audit.Entry) ([]Entry, error)
 	if err != nil {
 		return nil, err
 	}
-	things, err := r.things(ctx, citizenIDs, ids)
+	things, err := r.things(ctx, by, citizenIDs, ids)
 	if err != nil {
 		return nil, err
 	}
-	tokens, err := r.Tokens.Labels(ctx, distinct(ids))
-	if err != nil {
+	if err := r.addAccounts(ctx, things, distinct(ids)); err != nil {
 		return nil, err
-	}
-	for _, t := range tokens {
-		things[t.ID] = Thing{Account, t.ID, t.Name}
 	}
 	entries := make([]Entry, len(rows))
 	for i, row := range rows {
@@ -88,7 +87,7 @@ func (r *Reader) named(ctx context.Context, rows []audit.Entry) ([]Entry, error)
 }
 
 // things returns what each of ids stands for, among what the citizens have.
-func (r *Reader) things(ctx context.Context, citizenIDs, ids []string) (map[string]Thing, error) {
+func (r *Reader) things(ctx context.Context, by actor.Actor, citizenIDs, ids []string) (map[string]Thing, error) {
 	ids = distinct(ids)
 	things := map[string]Thing{}
 	filings, err := r.Filings.Labels(ctx, citizenIDs, ids)
@@ -112,10 +111,25 @@ func (r *Reader) things(ctx context.Context, citizenIDs, ids []string) (map[stri
 		things[n.ID], things[n.Document.ID], things[n.Case.ID] = thing, thing, Thing{Case, n.Case.ID, n.Case.Number}
 	}
 	delete(things, "") // an unsigned filing has no document
-	return things, r.addMandates(ctx, things, ids)
+	return things, r.addMandates(ctx, by, things, ids)
 }
 
-func (r *Reader) addMandates(ctx context.Context, things map[string]Thing, ids []string) error {
+func (r *Reader) addAccounts(ctx context.Context, things map[string]Thing, ids []string) error {
+	tokens, err := r.Tokens.Labels(ctx, ids)
+	if err != nil {
+		return err
+	}
+	for _, t := range tokens {
+		things[t.ID] = Thing{Account, t.ID, t.Name}
+	}
+	members, err := r.Staff.Labels(ctx, ids)
+	for _, m := range members {
+		things[m.ID] = Thing{Account, m.ID, m.Name}
+	}
+	return err
+}
+
+func (r *Reader) addMandates(ctx context.Context, by actor.Actor, things map[string]Thing, ids []string) error {
 	mandates, err := r.Mandates.Labels(ctx, ids)
 	if err != nil {
 		return err
@@ -126,7 +140,11 @@ func (r *Reader) addMandates(ctx context.Context, things map[string]Thing, ids [
 	}
 	people, err := r.Citizens.Names(ctx, holders)
 	for _, m := range mandates {
-		things[m.ID] = Thing{Mandate, m.ID, cmp.Or(people[m.RepresentativeID].FullName, CUIL(people[m.RepresentativeID]))}
+		holder := people[m.RepresentativeID]
+		if by.Kind == actor.KindCitizen && !m.Used {
+			holder.FullName = "" // or granting a mandate would tell anybody whose a CUIL is
+		}
+		things[m.ID] = Thing{Mandate, m.ID, cmp.Or(holder.FullName, CUIL(holder))}
 	}
 	return err
 }

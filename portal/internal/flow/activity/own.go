@@ -66,7 +66,7 @@ func (r *Reader) Of(ctx context.Context, by actor.Actor, c citizen.Citizen, p pa
 	for i, line := range lines {
 		targets[i] = line.target
 	}
-	things, err := r.things(ctx, c.IDs, targets)
+	things, err := r.things(ctx, by, c.IDs, targets)
 	for i := range lines {
 		lines[i].Thing = things[lines[i].target]
 	}

@@ -16,12 +16,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
 
-// The codes of the faults in a query, besides those of package period.
-const (
-	Unknown = "unknown"
-	TooMany = "too_many"
-)
-
 const (
 	maxActors     = 20
 	maxCandidates = 20
@@ -83,7 +77,7 @@ func (r *Reader) resolve(ctx context.Context, by actor.Actor, q Query) (s search
 func (s *search) narrowAction(text string) error {
 	s.filter.Action = actor.Action(strings.ToLower(strings.TrimSpace(text)))
 	if all := actor.Actions(); s.filter.Action != "" && !slices.Contains(all, s.filter.Action) {
-		return fault.Invalid(fault.Field{Name: "action", Code: Unknown, Message: "must be one of " + strings.ReplaceAll(actor.Join(all), ",", ", ")})
+		return fault.InvalidField("action", "must be one of "+strings.ReplaceAll(actor.Join(all), ",", ", "))
 	}
 	return nil
 }
@@ -122,7 +116,7 @@ func (r *Reader) narrowActor(ctx context.Context, s *search, text string) error 
 	}
 	found, err := r.actorsNamed(ctx, text)
 	if len(found) > maxActors {
-		return fault.Invalid(fault.Field{Name: "actor", Code: TooMany, Message: "fits too many names; give more of one, or an ID"})
+		return fault.InvalidField("actor", "fits too many names; give more of one, or an ID")
 	}
 	s.filter.Actors = found
 	s.fitsNobody = s.fitsNobody || found == nil

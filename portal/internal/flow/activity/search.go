@@ -30,7 +30,7 @@ func (r *Reader) Search(ctx context.Context, by actor.Actor, q Query, p page.Req
 	if err != nil {
 		return Found{}, err
 	}
-	list, err := r.page(ctx, s, p)
+	list, err := r.page(ctx, by, s, p)
 	if err == nil {
 		err = audit.Search(ctx, r.DB, by, actor.SearchAudit, q.String())
 	}
@@ -51,7 +51,7 @@ func (r *Reader) Export(ctx context.Context, by actor.Actor, q Query) (iter.Seq2
 	}
 	return func(yield func(Entry, error) bool) {
 		for p := (page.Request{Limit: exportBatch}); ; {
-			list, err := r.page(ctx, s, p)
+			list, err := r.page(ctx, by, s, p)
 			if err != nil {
 				yield(Entry{}, err)
 				return
@@ -69,7 +69,7 @@ func (r *Reader) Export(ctx context.Context, by actor.Actor, q Query) (iter.Seq2
 	}, nil
 }
 
-func (r *Reader) page(ctx context.Context, s search, p page.Request) (page.List[Entry], error) {
+func (r *Reader) page(ctx context.Context, by actor.Actor, s search, p page.Request) (page.List[Entry], error) {
 	return page.Read(p, func(e Entry) string { return e.ID }, func(before string, limit int) ([]Entry, error) {
 		if s.fitsNobody {
 			return nil, nil
@@ -78,6 +78,6 @@ func (r *Reader) page(ctx context.Context, s search, p page.Request) (page.List[
 		if err != nil {
 			return nil, err
 		}
-		return r.named(ctx, rows)
+		return r.named(ctx, by, rows)
 	})
 }
