@@ -5,9 +5,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/period"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
@@ -17,7 +19,7 @@ type inbox struct {
 }
 
 type inboxQuery struct {
-	ViewedCitizen
+	CitizenPath
 	page.Request
 	Text   string `query:"q" doc:"Words of the document's name, the case's reference or either's number, in any order, case or accents."`
 	Unread bool   `query:"unread" doc:"Only those that unread counts."`
@@ -46,33 +48,30 @@ type noticeQuery struct {
 func (s *Server) noticeRoutes(api group) {
 	route(api, "list-citizen-notifications", "GET /citizens/{c}/notifications", "List a citizen's notices",
 		func(ctx context.Context, in *inboxQuery) (inbox, error) {
-			by, c, err := in.parties(ctx, s)
+			c, err := s.Citizens.Find(ctx, in.C)
 			if err != nil {
 				return inbox{}, err
 			}
-			list, unread, err := s.Notices.Search(ctx, by, c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
+			list, unread, err := s.Notices.Search(ctx, actorOf(ctx), c, notice.Query{Text: in.Text, Unread: in.Unread, CaseID: in.CaseID}, in.Request)
 			return inbox{listOf(list, noticeOf), unread}, err
 		})
-	route(api, "get-notification", "GET /citizens/{c}/notifications/{id}", "Get a notice",
-		func(ctx context.Context, in *viewedItem) (notification, error) {
-			by, c, err := in.parties(ctx, s)
-			if err != nil {
-				return notification{}, err
-			}
-			n, err := s.Notices.Get(ctx, by, c, in.ID)
-			return noticeOf(n), err
-		})
+	route(api, "get-notification", "GET /citizens/{c}/notifications/{id}", "Get a notice", s.oneNotice(s.Notices.Get))
 	route(api, "acknowledge-notification", "POST /citizens/{c}/notifications/{id}/acknowledge",
-		"Record that the citizen acknowledged a notice; only the first time counts",
-		func(ctx context.Context, in *citizenItem) (notification, error) {
-			c, err := s.Citizens.Find(ctx, in.C)
-			if err != nil {
-				return notification{}, err
-			}
-			n, err := s.Notices.Acknowledge(ctx, actorOf(ctx), c, in.ID)
-			return noticeOf(n), err
-		})
+		"Record that the citizen acknowledged a notice; only the first time counts", s.oneNotice(s.Notices.Acknowledge))
 	route(api, "list-notifications", "GET /notifications", "List the whole municipality's notices", s.listNotices(noticeOf))
+}
+
+type noticeCall func(ctx context.Context, by actor.Actor, c citizen.Citizen, id string) (notice.Notice, error)
+
+func (s *Server) oneNotice(call noticeCall) func(context.Context, *citizenItem) (notification, error) {
+	return func(ctx context.Context, in *citizenItem) (notification, error) {
+		c, err := s.Citizens.Find(ctx, in.C)
+		if err != nil {
+			return notification{}, err
+		}
+		n, err := call(ctx, actorOf(ctx), c, in.ID)
+		return noticeOf(n), err
+	}
 }
 
 func (s *Server) listNotices(reply func(notice.Notice) notification) func(context.Context, *noticeQuery) (page.List[notification], error) {

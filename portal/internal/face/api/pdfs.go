@@ -11,13 +11,12 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 )
 
 // PDFQuery is what the routes for PDFs share. It is exported as CitizenPath is.
 type PDFQuery struct {
-	ViewedCitizen
+	CitizenPath
 }
 
 // Resolve refuses "viewer" in the body: it would be ignored, and the notice
@@ -58,7 +57,6 @@ func (in casePDF) target() download.Target {
 
 // pdfRequest is a request for one kind of target.
 type pdfRequest interface {
-	asker(context.Context) (actor.Actor, error)
 	target() download.Target
 }
 
@@ -78,11 +76,7 @@ func pdfRoute[I pdfRequest](s *Server, api group, name, path, what string) {
 	for _, method := range []string{http.MethodGet, http.MethodHead} {
 		rawRoute(api, strings.ToLower(method)+"-"+name+"-pdf", method+" "+path+"/pdf", "Get the PDF of "+what,
 			func(ctx context.Context, in *I) (*huma.StreamResponse, error) {
-				by, err := (*in).asker(ctx)
-				if err != nil {
-					return nil, err
-				}
-				p, err := s.Downloads.Locate(ctx, by, (*in).target(), method)
+				p, err := s.Downloads.Locate(ctx, actorOf(ctx), (*in).target(), method)
 				return stream(p), err
 			}, func(op *huma.Operation) {
 				op.Hidden = method == http.MethodHead
@@ -96,11 +90,7 @@ func pdfRoute[I pdfRequest](s *Server, api group, name, path, what string) {
 	}
 	route(api, "link-"+name+"-pdf", "POST "+path+"/pdf-link", "Make a link, good for 180 s without login, to the PDF of "+what,
 		func(ctx context.Context, in *I) (downloadLink, error) {
-			by, err := (*in).asker(ctx)
-			if err != nil {
-				return downloadLink{}, err
-			}
-			link, err := s.Downloads.Link(ctx, by, (*in).target())
+			link, err := s.Downloads.Link(ctx, actorOf(ctx), (*in).target())
 			return downloadLink{URL: link.URL, ExpiresAt: link.ExpiresAt}, err
 		})
 }

@@ -8,12 +8,12 @@ import (
 
 func (s *Server) receiptRoutes(api group) {
 	rawRoute(api, "get-notification-receipt", "GET /citizens/{c}/notifications/{id}/receipt", "Get a notice's receipt, in Spanish",
-		func(ctx context.Context, in *viewedItem) (*huma.StreamResponse, error) {
-			by, c, err := in.parties(ctx, s)
+		func(ctx context.Context, in *citizenItem) (*huma.StreamResponse, error) {
+			c, err := s.Citizens.Find(ctx, in.C)
 			if err != nil {
 				return nil, err
 			}
-			receipt, err := s.Receipts.Make(ctx, by, c, in.ID)
+			receipt, err := s.Receipts.Make(ctx, actorOf(ctx), c, in.ID)
 			return stream(receipt), err
 		}, answersWithReceipt)
 }

@@ -16,8 +16,7 @@ import (
 type noticePage struct {
 	notice.Notice
 	MayPrint, MayHandOver bool
-	// Note is what was typed in the hand-over's form, and NoteError what is wrong with it.
-	Note, NoteError string
+	Form                  view.Form
 	// Late is set when somebody else had recorded the hand-over first.
 	Late bool
 }
@@ -42,16 +41,15 @@ func (s *server) showNotice(v *view.Visit, status int, data noticePage) (err err
 }
 
 func (s *server) handOver(v *view.Visit) error {
-	note := v.R.PostFormValue("note")
-	n, first, err := s.Notices.HandOver(v.R.Context(), v.Actor, v.Param("id"), note)
+	form := v.Typed()
+	n, first, err := s.Notices.HandOver(v.R.Context(), v.Actor, v.Param("id"), form.Value("note"))
 	switch {
-	case errors.Is(err, notice.ErrLongNote):
-		advice := fmt.Sprintf("La nota es muy larga: dejala en %d caracteres o menos.", notice.MaxNote)
-		return s.showNotice(v, http.StatusUnprocessableEntity, noticePage{Note: note, NoteError: advice})
+	case form.Refused(err, view.Advice{"note": fmt.Sprintf("La nota es muy larga: dejala en %d caracteres o menos.", notice.MaxNote)}):
+		return s.showNotice(v, form.Status, noticePage{Form: form})
 	case err != nil:
 		return err
 	case !first:
-		return s.showNotice(v, http.StatusConflict, noticePage{Note: note, Late: true})
+		return s.showNotice(v, http.StatusConflict, noticePage{Form: form, Late: true})
 	}
 	s.Site.Redirect(v.W, noticesPath+"/"+n.ID)
 	return nil

@@ -2,10 +2,8 @@ package console
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -41,34 +39,32 @@ func (s *server) noticeRoutes() {
 
 // noticeForm is what staff typed to narrow a list of notices, and what it comes to.
 type noticeForm struct {
-	Path string
-	// Typed and Errors are by the names of the form's fields.
-	Typed  url.Values
-	Errors map[string]string
+	view.Form
+	Path   string
 	Filter notice.Filter
 }
 
 type noticeFormReader func(*view.Visit) (noticeForm, error)
 
 func newNoticeForm(v *view.Visit, path string, fields ...string) noticeForm {
-	f := noticeForm{Path: path, Typed: url.Values{}, Errors: map[string]string{}}
+	typed := url.Values{}
 	for _, name := range fields {
 		if text := v.Query(name); text != "" {
-			f.Typed.Set(name, text)
+			typed.Set(name, text)
 		}
 	}
-	return f
+	return noticeForm{Form: view.Form{Values: typed}, Path: path}
 }
 
 // OnPaper reports whether the list is that of whom to notify on paper.
 func (f noticeForm) OnPaper() bool { return f.Path == onPaperPath }
 
 // CSV is the path of the same list as a file.
-func (f noticeForm) CSV() string { return withQuery(f.Path+csvSuffix, f.Typed) }
+func (f noticeForm) CSV() string { return withQuery(f.Path+csvSuffix, f.Values) }
 
 // InState is the path of the same list narrowed to another state.
 func (f noticeForm) InState(state string) string {
-	typed := maps.Clone(f.Typed)
+	typed := maps.Clone(f.Values)
 	if typed.Del("estado"); state != "" {
 		typed.Set("estado", state)
 	}
@@ -97,38 +93,35 @@ var noticeStates = []noticeState{
 // searchForm takes its search box for a citizen, or else for the number of a
 // case or a document.
 func (s *server) searchForm(v *view.Visit) (f noticeForm, err error) {
-	f = newNoticeForm(v, noticesPath, "q", "del", "al", "estado")
-	if i := slices.IndexFunc(noticeStates, func(state noticeState) bool { return state.Value == f.Typed.Get("estado") }); i >= 0 {
+	f = newNoticeForm(v, noticesPath, "q", "since", "until", "estado")
+	if i := slices.IndexFunc(noticeStates, func(state noticeState) bool { return state.Value == f.Value("estado") }); i >= 0 {
 		f.Filter = noticeStates[i].filter
 	} else {
-		f.Typed.Del("estado")
+		f.Values.Del("estado")
 	}
-	f.Filter.Period, err = period.Parse(f.Typed.Get("del"), f.Typed.Get("al"), s.Spreadsheets.Zone)
-	if refused, ok := errors.AsType[*fault.Error](err); ok {
-		for _, field := range refused.Fields {
-			f.Errors[periodFields[field.Name]] = periodAdvice[field.Code]
-		}
+	f.Filter.Period, err = period.Parse(f.Value("since"), f.Value("until"), s.Spreadsheets.Zone)
+	if f.Refused(err, periodAdvice) {
+		return f, nil
 	}
-	if f.Filter.Citizen, err = s.Citizens.Find(v.R.Context(), f.Typed.Get("q")); f.Filter.Citizen.ID == "" {
-		f.Filter.Number = f.Typed.Get("q")
+	if f.Filter.Citizen, err = s.Citizens.Find(v.R.Context(), f.Value("q")); f.Filter.Citizen.ID == "" {
+		f.Filter.Number = f.Value("q")
 	}
 	return f, err
 }
 
-var (
-	periodFields = map[string]string{"since": "del", "until": "al"}
-	periodAdvice = map[string]string{
-		period.NotADate: "Escribí una fecha que exista, con día, mes y año, como 03/11/2026.",
-		period.Reversed: "Esta fecha no puede ser anterior a la otra.",
-	}
-)
+var periodAdvice = view.Advice{
+	"since":                    "Escribí desde qué día, con una fecha que exista, como 03/11/2026.",
+	"until":                    "Escribí hasta qué día, con una fecha que exista, como 30/11/2026.",
+	"until." + period.Reversed: "El último día no puede ser anterior al primero.",
+}
 
 func (s *server) onPaperForm(v *view.Visit) (noticeForm, error) {
 	f := newNoticeForm(v, onPaperPath, "dias")
-	f.Typed.Set("dias", cmp.Or(f.Typed.Get("dias"), defaultPaperDays))
-	days, err := strconv.Atoi(f.Typed.Get("dias"))
+	f.Values.Set("dias", cmp.Or(f.Value("dias"), defaultPaperDays))
+	days, err := strconv.Atoi(f.Value("dias"))
 	if err != nil || days < 0 || days > maxPaperDays {
-		f.Errors["dias"] = fmt.Sprintf("Escribí un número entero de días, de 0 a %d.", maxPaperDays)
+		f.Refused(fault.InvalidField("dias", "is not a number of days"),
+			view.Advice{"dias": fmt.Sprintf("Escribí un número entero de días, de 0 a %d.", maxPaperDays)})
 	}
 	f.Filter = notice.Filter{
 		Period: period.Period{Until: s.Now().Add(-time.Duration(days) * 24 * time.Hour)},
@@ -155,26 +148,21 @@ func (s *server) listNotices(read noticeFormReader) func(*view.Visit) error {
 			return err
 		}
 		data := noticeList{
-			States: noticeStates, Now: s.Now(),
+			Form: form, States: noticeStates, Now: s.Now(),
 			MayView: v.Actor.Can(actor.ViewNotice), MayExport: v.Actor.Can(actor.ExportNotices),
 		}
-		shown := view.Page{Template: "notices", Title: "Notificaciones"}
-		if form.OnPaper() {
-			shown.Title = "Para notificar en papel"
-		}
-		if len(form.Errors) > 0 {
-			// Nothing is looked at, so the citizen who was searched for is not shown either.
-			shown.Status, form.Filter = http.StatusUnprocessableEntity, notice.Filter{}
-		} else {
+		if form.Status == 0 {
 			list, err := s.Notices.List(v.R.Context(), v.Actor, form.Filter, v.PageRequest())
 			if err != nil {
 				return err
 			}
-			data.List = view.Paged(v, list, slices.Collect(maps.Keys(form.Typed))...)
+			data.List = view.Paged(v, list, slices.Collect(maps.Keys(form.Values))...)
 		}
-		data.Form = form
-		shown.Data = data
-		return v.Show(shown)
+		title := "Notificaciones"
+		if form.OnPaper() {
+			title = "Para notificar en papel"
+		}
+		return v.Show(view.Page{Template: "notices", Title: title, Status: form.Status, Data: data})
 	}
 }
 
@@ -184,8 +172,8 @@ func (s *server) exportNotices(read noticeFormReader) func(*view.Visit) error {
 		if err != nil {
 			return err
 		}
-		if len(form.Errors) > 0 {
-			s.Site.Redirect(v.W, withQuery(form.Path, form.Typed))
+		if form.Status != 0 {
+			s.Site.Redirect(v.W, withQuery(form.Path, form.Values))
 			return nil
 		}
 		notices, err := s.Notices.Export(v.R.Context(), v.Actor, form.Filter)

@@ -17,9 +17,6 @@ import (
 // MaxNote is the most characters in the note of a hand-over.
 const MaxNote = 500
 
-// ErrLongNote refuses a note of more than MaxNote characters.
-var ErrLongNote = fault.InvalidField("note", "must have at most "+strconv.Itoa(MaxNote)+" characters")
-
 // Author is whoever did something to a notice, as they were named at the time.
 // It is zero if nobody has, or if a release that kept no authors recorded it.
 type Author struct {
@@ -99,7 +96,7 @@ func (s *Service) HandOver(ctx context.Context, by actor.Actor, id, note string)
 	}
 	note = strings.Join(strings.Fields(store.Text(note)), " ")
 	if utf8.RuneCountInString(note) > MaxNote {
-		return Notice{}, false, ErrLongNote
+		return Notice{}, false, fault.InvalidField("note", "must have at most "+strconv.Itoa(MaxNote)+" characters")
 	}
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
 		if first, err = s.reach(ctx, tx, by, n, handedOver); err != nil || !first {

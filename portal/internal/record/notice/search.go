@@ -7,10 +7,9 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -78,7 +77,7 @@ func (s *Service) idsWithWords(ctx context.Context, w where, words []string) (id
 		SELECT id, document_name || ' ' || case_reference || ' ' || case_number || ' ' || coalesce(official_number, '') AS text
 		FROM notices WHERE true`+w.sql, w.args...)
 	for _, row := range rows {
-		text := fold(row.Text)
+		text := fold.Text(row.Text)
 		if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 			ids = append(ids, row.ID)
 		}
@@ -89,23 +88,10 @@ func (s *Service) idsWithWords(ctx context.Context, w where, words []string) (id
 // searchWords returns the distinct words of text, without the quotes and commas
 // around them.
 func searchWords(text string) []string {
-	words := strings.Fields(fold(text))
+	words := strings.Fields(fold.Text(text))
 	for i, word := range words {
 		words[i] = cmp.Or(strings.TrimFunc(word, unicode.IsPunct), word)
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
-}
-
-// fold drops case, accents and invisible characters, and has one kind of dash.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case unicode.In(r, unicode.Mn, unicode.Cf):
-			return -1
-		case unicode.Is(unicode.Pd, r):
-			return '-'
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
 }
