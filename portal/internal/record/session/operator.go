@@ -89,3 +89,13 @@ func (s *Service) Operator(ctx context.Context, session string) error {
 
 // TakesToken reports whether the admin token signs in to the console.
 func (s *Service) TakesToken() bool { return s.cfg.AdminToken != "" }
+
+// EndOperatorSessions erases the admin token's sessions if it no longer signs in.
+// They are refused already; this keeps them from coming back with the setting.
+func (s *Service) EndOperatorSessions(ctx context.Context) error {
+	if s.TakesToken() {
+		return nil
+	}
+	_, err := s.db.Exec(ctx, `DELETE FROM tokens WHERE citizen_id = ''`)
+	return err
+}
