@@ -50,7 +50,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.databaseURL, "database-url", "", "a PostgreSQL `URL` whose user may create databases (default: SQLite)")
 	flag.StringVar(&o.binary, "binary", "", "measure this gdi-portal `file` instead of building one")
-	flag.StringVar(&o.parts, "parts", "burst,lists,seals,memory", "what to measure; memory stands for "+memoryParts)
+	flag.StringVar(&o.parts, "parts", "burst,lists,seals,export,memory", "what to measure; memory stands for "+memoryParts)
 	flag.IntVar(&o.repeats, "repeats", 3, "burst: runs of each side, alternating; medians are reported")
 	flag.IntVar(&o.connections, "connections", 32, "connections that callbacks arrive on")
 	flag.IntVar(&o.citizens, "citizens", 5000, "citizens that the notices are spread over")
@@ -84,7 +84,7 @@ func run(ctx context.Context, o options) (err error) {
 	}
 	b := &bench{options: o}
 	known := map[string]func(context.Context) error{
-		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals,
+		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
 		"files": b.measureFiles, "streams": b.measureStreams, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
 	}
@@ -92,7 +92,7 @@ func run(ctx context.Context, o options) (err error) {
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {
 		part := known[strings.TrimSpace(name)]
 		if part == nil {
-			return fmt.Errorf("-parts: %q is not one of burst,lists,seals,memory,%s", name, memoryParts)
+			return fmt.Errorf("-parts: %q is not one of burst,lists,seals,export,memory,%s", name, memoryParts)
 		}
 		parts = append(parts, part)
 	}
