@@ -54,6 +54,9 @@ func Open(ctx context.Context, cfg Config) (*Portal, error) {
 	if err == nil {
 		err = p.services.Filings.FingerprintOldSends(ctx)
 	}
+	if err == nil {
+		err = p.services.Sessions.EndOperatorSessions(ctx)
+	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}

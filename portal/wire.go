@@ -91,7 +91,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}
 	s.Activity = &activity.Reader{
-		DB: db, Zone: p.zone, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates, Tokens: s.Tokens,
+		DB: db, Zone: p.zone, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates, Tokens: s.Tokens, Staff: s.Staff,
 	}
 	s.Privacy = privacy.New(db, p.jobs, log, privacy.Config{Name: p.name, Zone: p.zone, Citizens: s.Citizens, Blobs: p.blobs})
 	s.Contact = contact.New(db, p.jobs, contact.Config{PortalURL: cfg.URL, MailOn: cfg.SMTPURL != "", Citizens: s.Citizens})

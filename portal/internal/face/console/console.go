@@ -52,10 +52,14 @@ var sections = []struct {
 	needs      actor.Action
 }{
 	{homePath, "Estado", actor.ViewStatus},
+	{peoplePath, "Personas", actor.SearchCitizens},
 	{noticesPath, "Notificaciones", actor.SearchNotices},
 	{filingsPath, "Trámites", actor.SearchFilings},
 	{callbacksPath, "Callbacks", actor.ListCallbacks},
 	{endpointsPath, "Destinos", actor.ViewEndpoints},
+	{auditPath, "Auditoría", actor.SearchAudit},
+	{staffPath, "Personal", actor.ListStaff},
+	{tokensPath, "Tokens", actor.ListTokens},
 }
 
 func sectionsFor(by actor.Actor) (links []view.Link) {
@@ -79,6 +83,11 @@ func Routes(router chi.Router, cfg Config) error {
 		browser: cfg.Site.Cookie("portal_navegador", signInPath, session.BrowserLife),
 	}
 	s.signInRoutes()
+	s.peopleRoutes()
+	s.privacyRoutes()
+	s.auditRoutes()
+	s.staffRoutes()
+	s.tokenRoutes()
 	s.get(homePath, s.home)
 	s.post(homePath+"/prueba", s.sandbox)
 	s.post(homePath+"/firmas/descartar", s.dismissRefusals)

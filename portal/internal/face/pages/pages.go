@@ -91,6 +91,8 @@ func Routes(router chi.Router, cfg Config) error {
 	view.Get(router, "/documentos/{document}/pdf", s.private(s.signedPDF))
 	view.Get(router, download.LinkPath+"{token}", pages.Handle(s.linkedPDF))
 	s.mandateRoutes(router)
+	s.accountRoutes(router)
+	s.activityRoutes(router)
 
 	router.NotFound(s.public(func(*view.Visit, citizen.Citizen) error { return fault.ErrNotFound }))
 	router.MethodNotAllowed(pages.Handle(func(v *view.Visit) error {
