@@ -3,8 +3,6 @@ package pages
 import (
 	"errors"
 	"net/http"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
@@ -15,20 +13,15 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 )
 
-// mandateForm is what was typed to grant a mandate.
+// mandateForm is the form that grants a mandate.
 type mandateForm struct {
-	// For is the ID of the citizen who was shown the form.
-	For, CUIL, Until string
-	Powers           []actor.Power
-	// Errors are by the input's name.
-	Errors map[string]string
+	view.Form
+	// For is the ID of the citizen who is shown it.
+	For string
 }
 
 // Optional returns the powers that may be added to reading.
 func (mandateForm) Optional() []powerWord { return powerWords[1:] }
-
-// Has reports whether a power was ticked.
-func (f mandateForm) Has(p actor.Power) bool { return slices.Contains(f.Powers, p) }
 
 type mandateReview struct {
 	mandateForm
@@ -36,10 +29,11 @@ type mandateReview struct {
 	LastDay *time.Time
 }
 
-var mandateFaults = map[string]struct{ input, text string }{
-	mandate.CodeNobody: {"cuil", "Revisá el CUIL o CUIT: tiene 11 números, y el último tiene que corresponder a los demás. El DNI solo no alcanza."},
-	mandate.CodeSelf:   {"cuil", "Ese es tu propio CUIL. Escribí el de la persona que va a actuar por vos."},
-	mandate.CodePast:   {"hasta", "Elegí hoy o un día posterior, o dejalo vacío."},
+var mandateAdvice = view.Advice{
+	"representative":                     "Revisá el CUIL o CUIT: le falta un número o tiene alguno equivocado. El DNI solo no alcanza.",
+	"representative." + mandate.CodeSelf: "Ese es tu propio CUIL. Escribí el de la persona que va a actuar por vos.",
+	"expires_at":                         "Escribí el día, el mes y el año, como 31/12/2030, o dejalo vacío.",
+	"expires_at." + mandate.CodePast:     "Esa fecha ya pasó. Escribí la de hoy o una posterior, o dejalo vacío.",
 }
 
 // grantMandate shows a form back for review, and grants it once that is confirmed.
@@ -47,19 +41,35 @@ func (s *server) grantMandate(v *view.Visit, c citizen.Citizen) error {
 	if !shownFor(v, c) {
 		return personChanged(v)
 	}
-	form, request, err := s.readMandateForm(v, c)
-	switch step := v.R.PostFormValue("paso"); {
+	form := mandateForm{Form: v.Typed(), For: c.ID}
+	request := mandate.Request{Representative: form.Value("representative")}
+	review := mandateReview{mandateForm: form}
+	for _, w := range powerWords {
+		if w.Power == actor.PowerRead || form.Has("scopes", string(w.Power)) {
+			request.Powers, review.Can = append(request.Powers, string(w.Power)), append(review.Can, w)
+		}
+	}
+	days, dateErr := period.Parse("", form.Value("expires_at"), s.Site.Zone())
+	if !days.Until.IsZero() {
+		request.ExpiresAt = &days.Until
+	}
+	err := s.Mandates.Check(v.R.Context(), v.Actor, c.ID, request)
+	switch {
 	case errors.Is(err, mandate.ErrTooMany):
 		return v.Say(http.StatusTooManyRequests, view.Message{
 			Title: "Ya diste muchas autorizaciones hoy", Action: view.Link{Path: mandatesPath, Text: "Ver mis representantes"},
 			Text: "Por seguridad, esta no se registró. Probá de nuevo mañana, o pedila en el municipio.",
 		})
-	case err != nil:
+	case err != nil && !form.Refused(err, mandateAdvice):
 		return err
-	case form.Errors != nil, step == "corregir":
+	case dateErr != nil:
+		form.Refused(fault.InvalidField("expires_at", "is not a date"), mandateAdvice)
+	}
+	switch step := form.Value("paso"); {
+	case form.Status != 0, step == "corregir":
 		return s.showMandates(v, c, form)
 	case step != "confirmar":
-		review := mandateReview{mandateForm: form, Can: wordsFor(form.Powers), LastDay: lastMoment(request.ExpiresAt)}
+		review.LastDay = lastMoment(request.ExpiresAt)
 		return v.Show(view.Page{Template: "mandate-review", Title: "Confirmá la autorización", Data: review})
 	}
 	m, err := s.Mandates.Grant(v.R.Context(), v.Actor, c.ID, request)
@@ -67,33 +77,4 @@ func (s *server) grantMandate(v *view.Visit, c citizen.Citizen) error {
 		s.Site.Redirect(v.W, mandatesPath+"?"+grantedParam+"="+m.ID)
 	}
 	return err
-}
-
-// readMandateForm puts whatever is wrong with the form's inputs in its Errors.
-func (s *server) readMandateForm(v *view.Visit, c citizen.Citizen) (mandateForm, mandate.Request, error) {
-	form := mandateForm{For: c.ID, CUIL: strings.TrimSpace(v.R.PostFormValue("cuil")), Until: strings.TrimSpace(v.R.PostFormValue("hasta"))}
-	request := mandate.Request{Representative: form.CUIL, Powers: []string{string(actor.PowerRead)}}
-	for _, w := range form.Optional() {
-		if slices.Contains(v.R.PostForm["puede"], string(w.Power)) {
-			form.Powers, request.Powers = append(form.Powers, w.Power), append(request.Powers, string(w.Power))
-		}
-	}
-	wrong := map[string]string{}
-	if days, err := period.Parse("", form.Until, s.Site.Zone()); err != nil {
-		wrong["hasta"] = "Escribí el día, el mes y el año, como 31/12/2030, o dejalo vacío."
-	} else if form.Until != "" {
-		request.ExpiresAt = &days.Until
-	}
-	err := s.Mandates.Check(v.R.Context(), v.Actor, c.ID, request)
-	if refusal, ok := errors.AsType[*fault.Error](err); ok {
-		for _, field := range refusal.Fields {
-			if words, known := mandateFaults[field.Code]; known {
-				wrong[words.input], err = words.text, nil
-			}
-		}
-	}
-	if len(wrong) > 0 {
-		form.Errors = wrong
-	}
-	return form, request, err
 }

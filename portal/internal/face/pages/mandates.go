@@ -2,7 +2,6 @@ package pages
 
 import (
 	"cmp"
-	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -125,11 +124,7 @@ func (s *server) showMandates(v *view.Visit, c citizen.Citizen, form mandateForm
 		rows.Items = append(rows.Items, mandateRowOf(m, m.Subject))
 	}
 	data.Held = view.Paged(v, rows)
-	status := http.StatusOK
-	if form.Errors != nil {
-		status = http.StatusUnprocessableEntity
-	}
-	return v.Show(view.Page{Template: "mandates", Title: "Representantes", Status: status, Data: data})
+	return v.Show(view.Page{Template: "mandates", Title: "Representantes", Status: form.Status, Data: data})
 }
 
 func (s *server) revokeMandate(v *view.Visit, c citizen.Citizen) error {

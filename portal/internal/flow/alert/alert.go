@@ -44,8 +44,6 @@ const (
 	sent      = "sent"
 	failed    = "failed"
 	none      = "none"
-
-	pending = "pending"
 )
 
 // operator is the one recipient who is not a citizen.

@@ -9,6 +9,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -76,7 +77,7 @@ func (s *service) gather(ctx context.Context, tx *store.Tx, events []ledger.Even
 	if err := insert(ctx, tx, added, items); err != nil {
 		return err
 	}
-	return s.cfg.Notices.SetAlertStatus(ctx, tx, pending, notices)
+	return s.cfg.Notices.SetAlert(ctx, tx, notice.AlertPending, notices)
 }
 
 // nextDue is when the alert that follows a may be sealed: nil if that is for

@@ -8,6 +8,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/warning"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -72,5 +73,5 @@ func (s *service) finish(ctx context.Context, tx *store.Tx, a alert, status stri
 	if err != nil {
 		return err
 	}
-	return s.cfg.Notices.SetAlertStatus(ctx, tx, status, subjects(items, ledger.NoticeAvailable))
+	return s.cfg.Notices.SetAlert(ctx, tx, notice.AlertStatus(status), subjects(items, ledger.NoticeAvailable))
 }

@@ -83,21 +83,6 @@ func (s *Service) spendLinksOf(ctx context.Context, citizenIDs []string) error {
 	return err
 }
 
-func countFailures(ctx context.Context, q store.Querier, source string, now time.Time) (n int, err error) {
-	err = q.Get(ctx, &n, `SELECT coalesce(max(failures), 0) FROM sign_in_failures WHERE source = $1 AND expires_at > $2`, source, now)
-	return n, err
-}
-
-func addFailure(ctx context.Context, tx *store.Tx, source string) error {
-	_, err := tx.Exec(ctx, `
-		INSERT INTO sign_in_failures AS f (source, failures, expires_at) VALUES ($1, 1, $2)
-		ON CONFLICT (source) DO UPDATE SET
-			failures   = CASE WHEN f.expires_at > $3 THEN f.failures + 1 ELSE 1 END,
-			expires_at = CASE WHEN f.expires_at > $3 THEN f.expires_at ELSE excluded.expires_at END`,
-		source, tx.Now().Add(failureWindow), tx.Now())
-	return err
-}
-
 // sweep erases a batch of what has expired.
 func (s *Service) sweep(ctx context.Context) (more bool, err error) {
 	const batch = 1000
