@@ -28,14 +28,19 @@ const (
 	ViewTownCopy      Action = "notification.town_copy"
 	HandOverNotice    Action = "notification.hand_over"
 
-	ViewPDF   Action = "document.pdf"
-	ListCases Action = "case.list"
-	ViewCase  Action = "case.view"
+	SetTerm            Action = "notification.set_term"
+	ViewNoticeEvidence Action = "notification.evidence"
+	ViewPDF            Action = "document.pdf"
+	ListCases          Action = "case.list"
+	ViewCase           Action = "case.view"
 
-	ListFilings   Action = "filing.list"
-	ViewFiling    Action = "filing.view"
-	CreateFiling  Action = "filing.create"
-	ResolveFiling Action = "filing.resolve"
+	ListFilings        Action = "filing.list"
+	ViewFiling         Action = "filing.view"
+	ViewFilingReceipt  Action = "filing.receipt"
+	ViewFilingEvidence Action = "filing.evidence"
+	EditDraft          Action = "draft.edit"
+	CreateFiling       Action = "filing.create"
+	ResolveFiling      Action = "filing.resolve"
 
 	ListMandates  Action = "mandate.list"
 	GrantMandate  Action = "mandate.grant"
@@ -125,14 +130,19 @@ var permitted = map[Action]grants{
 	ViewTownCopy:      office,
 	HandOverNotice:    desk,
 
-	ViewPDF:   readers,
-	ListCases: readers,
-	ViewCase:  readers,
+	SetTerm:            legal,
+	ViewNoticeEvidence: self | mandateRead | api | legal,
+	ViewPDF:            readers,
+	ListCases:          readers,
+	ViewCase:           readers,
 
-	ListFilings:   readers,
-	ViewFiling:    readers | operator,
-	CreateFiling:  self | mandateFile | backend | desk,
-	ResolveFiling: operator,
+	ListFilings:        readers,
+	ViewFiling:         readers | operator,
+	ViewFilingReceipt:  readers,
+	ViewFilingEvidence: self | mandateRead | api | legal,
+	EditDraft:          self | mandateFile | desk,
+	CreateFiling:       self | mandateFile | backend | desk,
+	ResolveFiling:      operator,
 
 	ListMandates:  self | api | office,
 	GrantMandate:  self | backend | desk,

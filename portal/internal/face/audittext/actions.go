@@ -35,14 +35,20 @@ var phrases = map[actor.Action]phrase{
 	actor.ViewTownCopy:      {did: "Abrió la copia del municipio", toYou: "abrió la copia que guarda el municipio de una notificación"},
 	actor.HandOverNotice:    {did: "Entregó una notificación en persona", toYou: "registró la entrega en persona de una notificación"},
 
+	actor.SetTerm:            {did: "Fijó el plazo de una notificación", toYou: "fijó el plazo de una notificación"},
+	actor.ViewNoticeEvidence: {did: "Descargó las pruebas de una notificación", toYou: "descargó las pruebas de una notificación"},
+
 	actor.ViewPDF:   {did: "Abrió un documento", toYou: "abrió un documento"},
 	actor.ListCases: {did: "Vio los expedientes de una persona", toYou: "vio la lista de tus expedientes"},
 	actor.ViewCase:  {did: "Vio un expediente", toYou: "vio un expediente"},
 
-	actor.ListFilings:   {did: "Vio los trámites de una persona", toYou: "vio la lista de tus trámites"},
-	actor.ViewFiling:    {did: "Vio un trámite", toYou: "vio un trámite"},
-	actor.CreateFiling:  {"Presentó un trámite", "presentó un trámite en tu nombre", "Presentaste un trámite"},
-	actor.ResolveFiling: {did: "Decidió sobre un trámite trabado", toYou: "decidió cómo sigue un trámite que estaba trabado"},
+	actor.ListFilings:        {did: "Vio los trámites de una persona", toYou: "vio la lista de tus trámites"},
+	actor.ViewFiling:         {did: "Vio un trámite", toYou: "vio un trámite"},
+	actor.ViewFilingReceipt:  {did: "Descargó la constancia de un trámite", toYou: "descargó la constancia de un trámite"},
+	actor.ViewFilingEvidence: {did: "Descargó las pruebas de un trámite", toYou: "descargó las pruebas de un trámite"},
+	actor.EditDraft:          {did: "Empezó un trámite para una persona", toYou: "empezó a completar un trámite en tu nombre"},
+	actor.CreateFiling:       {"Presentó un trámite", "presentó un trámite en tu nombre", "Presentaste un trámite"},
+	actor.ResolveFiling:      {did: "Decidió sobre un trámite trabado", toYou: "decidió cómo sigue un trámite que estaba trabado"},
 
 	actor.ListMandates:  {did: "Vio los representantes de una persona", toYou: "vio quiénes te representan y a quiénes representás"},
 	actor.GrantMandate:  {"Autorizó a un representante", "registró a alguien como tu representante", "Autorizaste a alguien a representarte"},
@@ -54,6 +60,10 @@ var phrases = map[actor.Action]phrase{
 	actor.ExportNotices:  {did: "Exportó notificaciones"},
 	actor.SearchFilings:  {did: "Buscó trámites"},
 	actor.SearchAudit:    {did: "Buscó en la auditoría"},
+
+	actor.ViewProcedures:  {did: "Vio los formularios"},
+	actor.SaveProcedure:   {did: "Guardó un formulario"},
+	actor.DeleteProcedure: {did: "Eliminó un formulario"},
 
 	actor.ViewCatalog:   {did: "Vio el catálogo de GDI"},
 	actor.ViewSignature: {did: "Consultó una firma", toYou: "consultó si un documento tuyo estaba firmado"},
