@@ -16,8 +16,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 )
 
 func sampleNotice(c gditest.Citizen, reference string, names ...string) gditest.Notice {
@@ -174,7 +174,7 @@ func TestBrowserOperatorWorksTheConsoleBehindAProxy(t *testing.T) {
 	equal(t, "sent again", taken.Load(), before+1)
 	b.unfold("Eliminar el destino")
 	b.press("Eliminar")
-	equal(t, "endpoints", len(items[relay.Endpoint](w, "/admin/endpoints")), 0)
+	equal(t, "endpoints", len(items[api.RelayEndpoint](w, "/admin/endpoints")), 0)
 
 	b.press("Estado")
 	b.sees("console-health", "2 trámites necesitan una decisión", "1 callback no se pudo interpretar", "Se rechazaron firmas")

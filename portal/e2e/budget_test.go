@@ -16,7 +16,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -120,7 +120,7 @@ func TestAThousandCitizensShareSixtyRequestsAMinute(t *testing.T) {
 		if least := slices.Min(perMinute[:len(perMinute)-1]); least < 50 {
 			t.Errorf("only %d slots were used in some minute", least)
 		}
-		equal(t, "filings signed meanwhile", len(items[filing.Filing](w, "/admin/filings?status=signed")), 20)
+		equal(t, "filings signed meanwhile", len(items[api.Filing](w, "/admin/filings?status=signed")), 20)
 
 		w.advanceUntil(time.Minute, time.Hour, func() bool { return len(w.events(ledger.DocumentArchived)) == 1020 })
 		w.clock.Add((3 * time.Minute).Milliseconds()) // no link is left to reuse

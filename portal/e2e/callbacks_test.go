@@ -13,7 +13,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
@@ -55,7 +55,7 @@ func TestReadinessFailsForAsLongAsNewCallbacksAreRefused(t *testing.T) {
 		allow()
 		equal(t, "ready with no callback to prove it", w.readiness(), 200)
 		w.settle()
-		equal(t, "gaps", w.report().Gaps, []intake.Gap{{From: began, To: w.now()}})
+		equal(t, "gaps", w.report().Gaps, []api.IntakeGap{{From: began, To: w.now()}})
 
 		allow = w.refuseInserts("callbacks", "length(new.body) > 100000")
 		w.callback(notified(inesID, inesCUIL, "", "a") + strings.Repeat(" ", 100000)).want(503)
@@ -133,7 +133,7 @@ func TestAMalformedDocumentCostsNoOtherItsNotice(t *testing.T) {
 			equal(t, "inbox", names(w.inbox(inesID)), want)
 			equal(t, "events", len(w.events(ledger.NoticeAvailable)), len(want))
 			equal(t, "invalid in the status", w.report().InvalidCallbacks, len(want))
-			for _, c := range items[intake.Callback](w, "/admin/callbacks?status=invalid") {
+			for _, c := range items[api.IntakeCallback](w, "/admin/callbacks?status=invalid") {
 				contains(t, "the error", *c.Error, "1 of 2 documents")
 				w.api("POST", "/admin/callbacks/"+c.ID+"/replay", "").want(200)
 			}
@@ -157,8 +157,8 @@ func TestEscapedTextInACallbackIsDecodedOnceAndStaysText(t *testing.T) {
 
 func TestTheSandboxTestFailsWhenAnotherServerAnswers(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
-		run := func() intake.Sandbox {
-			return decode[intake.Sandbox](w.api("POST", "/admin/gdi/webhook-test", "").want(200))
+		run := func() api.IntakeSandbox {
+			return decode[api.IntakeSandbox](w.api("POST", "/admin/gdi/webhook-test", "").want(200))
 		}
 		equal(t, "finding", run().Finding, "ok")
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 type citizenReply struct {
@@ -79,7 +79,7 @@ func TestACitizenIsOnePersonHoweverTheyAreNamed(t *testing.T) {
 		w.inject(gditest.Fault{Route: "GET /citizens/{id}", Status: 503, Count: gditest.Unlimited})
 		w.file("27-33344455-6", plainFiling).reaches("signed")
 		w.file(c.ID, plainFiling).reaches("signed")
-		equal(t, "filings by UUID", len(items[filing.Filing](w, "/citizens/"+c.ID+"/filings")), 1)
+		equal(t, "filings by UUID", len(items[api.Filing](w, "/citizens/"+c.ID+"/filings")), 1)
 		w.notify(gditest.Notice{Citizen: c})
 		// To GDI this spelling is somebody else.
 		twin := w.notify(gditest.Notice{Citizen: gditest.Citizen{CountryID: "27-33344455-6"}})
@@ -90,7 +90,7 @@ func TestACitizenIsOnePersonHoweverTheyAreNamed(t *testing.T) {
 		}
 		for _, who := range spellings {
 			who = url.PathEscape(who)
-			equal(t, who, []int{len(items[filing.Filing](w, "/citizens/"+who+"/filings")), len(w.inbox(who))}, []int{2, 2})
+			equal(t, who, []int{len(items[api.Filing](w, "/citizens/"+who+"/filings")), len(w.inbox(who))}, []int{2, 2})
 		}
 		for _, n := range w.inbox(inesCUIL) {
 			w.api("GET", "/citizens/"+inesCUIL+"/notifications/"+n.ID+"/pdf", "").want(302)
@@ -157,7 +157,7 @@ func TestFilingsMadeByCUILAreFoundByUUID(t *testing.T) {
 		c := w.citizen()
 		w.register(c.CountryID, `{"email":"ines@example.com"}`)
 		w.file(c.CountryID, plainFiling).reaches("signed")
-		equal(t, "filings", len(items[filing.Filing](w, "/citizens/"+c.ID+"/filings")), 1)
+		equal(t, "filings", len(items[api.Filing](w, "/citizens/"+c.ID+"/filings")), 1)
 	})
 }
 

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
@@ -56,10 +56,10 @@ func TestAFilingAsClientsWriteItReachesGDIClean(t *testing.T) {
 		files = `"embedded_files":[{"file_name":"a.txt","content_base64":"Pz8/"},{"file_name":"b.txt","content_base64":"Pj4+"}]`
 		clean = `{"document_type_acronym":"PAGO","reference":"Año 1/2",` + form + `,` + files + `}`
 	)
-	first := decode[filing.Filing](w.api("POST", "/citizens/"+who+"/filings", clean, "Idempotency-Key", "k").want(202))
+	first := decode[api.Filing](w.api("POST", "/citizens/"+who+"/filings", clean, "Idempotency-Key", "k").want(202))
 	escaped := strings.NewReplacer("/", `\/`, "é", `\u00e9`, "ñ", `\u00f1`, "+", `\u002B`).Replace(clean)
 	equal(t, "the same request, escaped",
-		decode[filing.Filing](w.api("POST", "/citizens/"+who+"/filings", escaped, "Idempotency-Key", "k").want(202)).ID, first.ID)
+		decode[api.Filing](w.api("POST", "/citizens/"+who+"/filings", escaped, "Idempotency-Key", "k").want(202)).ID, first.ID)
 
 	variants := []string{
 		escaped,
@@ -91,7 +91,7 @@ func TestEveryBodyIsReadAsClientsWriteIt(t *testing.T) {
 	for _, body := range []string{"", "[]", "null", `{"next":null}`, `{"next":"\/tramites"}`} {
 		w.api("POST", ines+"/sign-in-link", body).want(200)
 	}
-	changed := decode[relay.Endpoint](w.api("PATCH", s.route, `{"url":null,"event_types":{"1":"filing.signed"}}`).want(200))
+	changed := decode[api.RelayEndpoint](w.api("PATCH", s.route, `{"url":null,"event_types":{"1":"filing.signed"}}`).want(200))
 	equal(t, "event types", changed.EventTypes, []string{"filing.signed"})
 	// A 404 comes only once the body has been understood.
 	w.api("POST", "/admin/filings/none/resolve", `{"action":"resubmit","reason":"r","case_id":null,"accept_duplicate_risk":"1"}`).want(404)

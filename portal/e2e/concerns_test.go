@@ -12,7 +12,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -238,7 +238,7 @@ func TestTroubleInReceivingIsAConcernUntilItIsSeenTo(t *testing.T) {
 
 		v := w.operator()
 		v.post("/admin/firmas/descartar", page.hiddenFields("/admin/firmas/descartar")).says(200, "Aviso descartado")
-		v.post("/admin/callbacks/"+items[intake.Callback](w, "/admin/callbacks?status=invalid")[0].ID+"/descartar", "").want(http.StatusOK)
+		v.post("/admin/callbacks/"+items[api.IntakeCallback](w, "/admin/callbacks?status=invalid")[0].ID+"/descartar", "").want(http.StatusOK)
 		must(t, w.sim.SetCallbackURL(w.url+gdiCallbackRoute))
 		v.post("/admin/prueba", "").want(http.StatusOK)
 		w.concerned().says(200, "Todo en orden", "Funcionó")

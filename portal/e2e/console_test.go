@@ -14,8 +14,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -120,13 +120,13 @@ func TestTheConsoleFindsNoticesWithoutOpeningThem(t *testing.T) {
 func TestARefusedConsoleFormKeepsWhatWasTyped(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, db store.Config) {
 		s := newSubscriber(t, db)
-		v, before := s.operator(), get[relay.Endpoint](s.world, s.route)
+		v, before := s.operator(), get[api.RelayEndpoint](s.world, s.route)
 		page := "/admin/destinos/" + before.ID
 		for _, to := range []string{"/admin/destinos", page} {
 			v.post(to, "url=ftp://erp&event_types=filing.signed").says(422, "tiene que ser https", `value="ftp://erp"`, `value="filing.signed" checked`)
 		}
 		v.post(page, "event_types=filing.signed&url="+before.URL).says(200, "quedaron guardados")
-		equal(t, "types", get[relay.Endpoint](s.world, s.route).EventTypes, []string{ledger.FilingSigned})
+		equal(t, "types", get[api.RelayEndpoint](s.world, s.route).EventTypes, []string{ledger.FilingSigned})
 		v.post(page, "url="+before.URL).says(200, "Todos")
 		v.post("/admin/destinos", "url="+before.URL).says(409, "Ya hay un destino con esa URL")
 		rotation := "secret_tag=" + v.get(page).find(`name="secret_tag" value="(\w+)"`)[0]

@@ -9,7 +9,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -59,7 +59,7 @@ func TestALatin1DatabaseInUseServesAndSaysWhatItRefuses(t *testing.T) {
 		w.notify(gditest.Notice{Documents: []gditest.NoticeDocument{{Name: name}}})
 	}
 	equal(t, "notices", len(items[noticeReply](w, "/notifications")), 1)
-	invalid := items[intake.Callback](w, "/admin/callbacks?status=invalid")
+	invalid := items[api.IntakeCallback](w, "/admin/callbacks?status=invalid")
 	if len(invalid) != 1 {
 		t.Fatalf("invalid callbacks = %+v", invalid)
 	}

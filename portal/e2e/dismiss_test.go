@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 )
 
 func TestAnInvalidCallbackCanBeReadAndDismissed(t *testing.T) {
@@ -18,7 +18,7 @@ func TestAnInvalidCallbackCanBeReadAndDismissed(t *testing.T) {
 		w.callback(strings.Replace(notified(inesID, inesCUIL, "", "a"), `"documents":[`, `"documents":[{},`, 1)).want(200)
 		w.callback(notified(inesID, inesCUIL, "", "b")).want(200)
 		w.settle()
-		all := items[intake.Callback](w, "/admin/callbacks")
+		all := items[api.IntakeCallback](w, "/admin/callbacks")
 		applied, partial, garbled := "/admin/callbacks/"+all[0].ID, "/admin/callbacks/"+all[1].ID, "/admin/callbacks/"+all[2].ID
 
 		got := decode[struct {
@@ -42,7 +42,7 @@ func TestAnInvalidCallbackCanBeReadAndDismissed(t *testing.T) {
 		equal(t, "invalid in the status", w.report().InvalidCallbacks, 0)
 
 		w.advance(w.settings.Retention + time.Hour)
-		equal(t, "dismissed, after retention", len(items[intake.Callback](w, "/admin/callbacks?status=dismissed")), 2)
+		equal(t, "dismissed, after retention", len(items[api.IntakeCallback](w, "/admin/callbacks?status=dismissed")), 2)
 		w.api("POST", partial+"/replay", "").want(200)
 		w.settle()
 		equal(t, "invalid after a replay", w.report().InvalidCallbacks, 1)
@@ -56,7 +56,7 @@ func TestADismissedRefusalComesBackWithTheNextOne(t *testing.T) {
 		want := func(count int64, dismissed bool) {
 			t.Helper()
 			equal(t, "refusals", w.report().RefusedSignatures,
-				[]intake.Refusal{{Source: "gdi", Cause: "mismatch", Count: count, LastAt: w.now(), Dismissed: dismissed}})
+				[]api.IntakeRefusal{{Source: "gdi", Cause: "mismatch", Count: count, LastAt: w.now(), Dismissed: dismissed}})
 		}
 		refuse()
 		for range 2 {

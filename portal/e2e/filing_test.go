@@ -9,7 +9,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 )
 
 const (
@@ -26,13 +26,13 @@ type filed struct {
 
 func (w *world) file(who, body string) filed {
 	w.t.Helper()
-	f := decode[filing.Filing](w.api("POST", "/citizens/"+who+"/filings", body).want(http.StatusAccepted))
+	f := decode[api.Filing](w.api("POST", "/citizens/"+who+"/filings", body).want(http.StatusAccepted))
 	return filed{w, f.ID, "/citizens/" + who + "/filings/" + f.ID}
 }
 
-func (f filed) get() filing.Filing {
+func (f filed) get() api.Filing {
 	f.w.t.Helper()
-	return get[filing.Filing](f.w, f.path)
+	return get[api.Filing](f.w, f.path)
 }
 
 // state is the filing's status, its case's and its problem's code, as far as it has them.
@@ -50,7 +50,7 @@ func (f filed) state() string {
 }
 
 // reaches lets up to ten minutes pass for the filing to get to a state.
-func (f filed) reaches(state string) filing.Filing {
+func (f filed) reaches(state string) api.Filing {
 	f.w.t.Helper()
 	f.w.settle()
 	for start := f.w.now(); f.state() != state; f.w.advance(30 * time.Second) {
@@ -87,13 +87,13 @@ func TestAFilingIsSignedAndProposedToItsNewCase(t *testing.T) {
 		for _, eventType := range []string{ledger.DocumentSigned, ledger.FilingSigned, ledger.FilingProposed} {
 			equal(t, eventType, len(w.events(eventType)), 1)
 		}
-		equal(t, "outcome", get[filing.Signature](w, "/documents/"+strings.ToUpper(*got.DocumentID)),
-			filing.Signature{DocumentID: *got.DocumentID, Status: "signed", OfficialNumber: got.OfficialNumber, FilingID: &f.id})
+		equal(t, "outcome", get[api.FilingSignature](w, "/documents/"+strings.ToUpper(*got.DocumentID)),
+			api.FilingSignature{DocumentID: *got.DocumentID, Status: "signed", OfficialNumber: got.OfficialNumber, FilingID: &f.id})
 		w.api("GET", "/citizens/"+w.citizen().ID+"/filings/"+f.id, "").want(http.StatusNotFound)
 	})
 }
 
-func attemptStatuses(f filing.Filing) (statuses []string) {
+func attemptStatuses(f api.Filing) (statuses []string) {
 	for _, a := range f.Attempts {
 		statuses = append(statuses, a.Status)
 	}
@@ -173,7 +173,7 @@ func TestAFilingIsHeldThroughTroubleAndSaysWhy(t *testing.T) {
 			sends := w.sent(postDocuments)
 			contains(t, "message", problem.Message, trouble.Text, strconv.Itoa(trouble.Status))
 			equal(t, "correlation ID", *problem.CorrelationID, sends[len(sends)-1].CorrelationID)
-			equal(t, "held", w.report().Filings, filing.Counts{InProgress: 1, Held: 1})
+			equal(t, "held", w.report().Filings, api.FilingCounts{InProgress: 1, Held: 1})
 			w.advance(10 * time.Second)
 			equal(t, "state after a first retry", f.state(), "signed")
 			equal(t, "documents at GDI", len(w.sim.State().Documents), i+1)
@@ -224,11 +224,11 @@ func TestAnOverdueSignatureIsEscalatedAndStillWatched(t *testing.T) {
 		w.advance(59 * time.Minute)
 		equal(t, "state", f.state(), "signing")
 		f.reaches("needs_attention signature_overdue")
-		equal(t, "listed", items[filing.Filing](w, "/admin/filings?status=needs_attention")[0].ID, f.id)
+		equal(t, "listed", items[api.Filing](w, "/admin/filings?status=needs_attention")[0].ID, f.id)
 
 		must(t, w.sim.Sign(documentID))
 		equal(t, "attempts", attemptStatuses(f.reaches("signed")), []string{"signed"})
-		equal(t, "counts", w.report().Filings, filing.Counts{})
+		equal(t, "counts", w.report().Filings, api.FilingCounts{})
 	})
 }
 

@@ -14,9 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
@@ -53,15 +51,15 @@ func names(notices []noticeReply) (names []string) {
 func (w *world) callbackStatuses() map[string]int {
 	w.t.Helper()
 	counts := map[string]int{}
-	for _, c := range items[intake.Callback](w, "/admin/callbacks?limit=500") {
+	for _, c := range items[api.IntakeCallback](w, "/admin/callbacks?limit=500") {
 		counts[c.Status]++
 	}
 	return counts
 }
 
-func (w *world) report() status.Report {
+func (w *world) report() api.StatusReport {
 	w.t.Helper()
-	return get[status.Report](w, "/admin/status")
+	return get[api.StatusReport](w, "/admin/status")
 }
 
 func TestSimultaneousCopiesAreKeptAndAnnouncedOnce(t *testing.T) {
@@ -142,7 +140,7 @@ func TestACallbackThatTheDatabaseRefusesBlocksNoOtherAndCanBeReplayed(t *testing
 
 		_, err = w.db.Exec(t.Context(), untrap)
 		must(t, err)
-		for _, c := range items[intake.Callback](w, "/admin/callbacks") {
+		for _, c := range items[api.IntakeCallback](w, "/admin/callbacks") {
 			w.api("POST", "/admin/callbacks/"+c.ID+"/replay", "").want(200)
 		}
 		w.settle()
@@ -218,7 +216,7 @@ func TestTheSandboxTestSaysWhatToFix(t *testing.T) {
 			w.shutDown()
 			spoil(w)
 			w.startUp()
-			result := decode[intake.Sandbox](w.api("POST", "/admin/gdi/webhook-test", "").want(200))
+			result := decode[api.IntakeSandbox](w.api("POST", "/admin/gdi/webhook-test", "").want(200))
 			equal(t, result.Explanation, result.Finding, finding)
 			equal(t, "delivered", result.Delivered, finding == "ok")
 			w.settle()
@@ -242,7 +240,7 @@ func TestTimeSpentStoppedIsRecordedAsAGap(t *testing.T) {
 		w.clock.Add(time.Hour.Milliseconds())
 		w.startUp()
 		w.settle()
-		equal(t, "gaps", w.report().Gaps, []intake.Gap{{From: stopped, To: w.now()}})
+		equal(t, "gaps", w.report().Gaps, []api.IntakeGap{{From: stopped, To: w.now()}})
 		equal(t, "events", len(w.events(ledger.IntakeGap)), 1)
 		w.advanceUntil(10*time.Minute, time.Hour, func() bool { return len(w.inbox(n.Citizen.ID)) == 1 })
 	})
@@ -254,17 +252,17 @@ func TestSignaturesOfDocumentsFiledElsewhereAreKept(t *testing.T) {
 		failed := `{"event":"documents.signature_failed","document_id":"d","failure_reason":"unknown:X"}`
 		for _, step := range []struct {
 			body string
-			want filing.Signature
+			want api.FilingSignature
 		}{
-			{failed, filing.Signature{DocumentID: "d", Status: "failed", FailureReason: new("unknown:X")}},
-			{`{"event":"documents.signed","document_id":"d","official_number":null}`, filing.Signature{DocumentID: "d", Status: "signed"}},
-			{`{"event":"documents.signed","document_id":"d","official_number":"N-1"}`, filing.Signature{DocumentID: "d", Status: "signed", OfficialNumber: new("N-1")}},
-			{`{"event":"documents.signed","document_id":"d","official_number":"N-2"}`, filing.Signature{DocumentID: "d", Status: "signed", OfficialNumber: new("N-1")}},
-			{failed, filing.Signature{DocumentID: "d", Status: "signed", OfficialNumber: new("N-1")}},
+			{failed, api.FilingSignature{DocumentID: "d", Status: "failed", FailureReason: new("unknown:X")}},
+			{`{"event":"documents.signed","document_id":"d","official_number":null}`, api.FilingSignature{DocumentID: "d", Status: "signed"}},
+			{`{"event":"documents.signed","document_id":"d","official_number":"N-1"}`, api.FilingSignature{DocumentID: "d", Status: "signed", OfficialNumber: new("N-1")}},
+			{`{"event":"documents.signed","document_id":"d","official_number":"N-2"}`, api.FilingSignature{DocumentID: "d", Status: "signed", OfficialNumber: new("N-1")}},
+			{failed, api.FilingSignature{DocumentID: "d", Status: "signed", OfficialNumber: new("N-1")}},
 		} {
 			w.callback(step.body).want(200)
 			w.settle()
-			equal(t, "after "+step.body, get[filing.Signature](w, "/documents/d"), step.want)
+			equal(t, "after "+step.body, get[api.FilingSignature](w, "/documents/d"), step.want)
 		}
 		equal(t, "events", len(w.events(ledger.DocumentSigned)), 1)
 	})

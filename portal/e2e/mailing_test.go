@@ -10,8 +10,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
@@ -47,8 +46,8 @@ func TestNotificadoTimelineGoesBySeqAsANumber(t *testing.T) {
 		w.settle()
 
 		at := new(time.Date(2026, 11, 3, 15, 2, 10, 250e6, time.UTC))
-		equal(t, "recipients", get[mailing.Mailing](w, mailingRoute).Recipients, []mailing.Recipient{{
-			ID: "rcp-3", Status: new("acknowledged"), Events: []mailing.Event{
+		equal(t, "recipients", get[api.Mailing](w, mailingRoute).Recipients, []api.MailingRecipient{{
+			ID: "rcp-3", Status: new("acknowledged"), Events: []api.MailingEvent{
 				{ID: "evt-99", Type: "notification.sent", Seq: 99, OccurredAt: at, Hash: "h99", PrevHash: "h98"},
 				{ID: "evt-100", Type: "recipient.acknowledged", Seq: 100, OccurredAt: at, Hash: "h100", PrevHash: "h99"},
 			},
@@ -57,7 +56,7 @@ func TestNotificadoTimelineGoesBySeqAsANumber(t *testing.T) {
 		equal(t, "events", len(events), 2)
 		equal(t, "link", events[0].Links.Mailing, w.url+"/api/v1"+mailingRoute)
 		equal(t, "callback_sha256", events[0].Data.CallbackSHA256, fmt.Sprintf("%x", sha256.Sum256([]byte(acknowledged))))
-		equal(t, "duplicates", len(items[intake.Callback](w, "/admin/callbacks?status=duplicate")), 1)
+		equal(t, "duplicates", len(items[api.IntakeCallback](w, "/admin/callbacks?status=duplicate")), 1)
 	}, withNotificado)
 }
 
@@ -76,9 +75,9 @@ func TestNotificadoTakesItsTenTypesAndNothingElse(t *testing.T) {
 		w.settle()
 
 		for status, want := range map[string]int{"applied": 10, "ignored": 2, "invalid": 1} {
-			equal(t, status, len(items[intake.Callback](w, "/admin/callbacks?status="+status)), want)
+			equal(t, status, len(items[api.IntakeCallback](w, "/admin/callbacks?status="+status)), want)
 		}
-		timeline := get[mailing.Mailing](w, mailingRoute).Recipients[0].Events
+		timeline := get[api.Mailing](w, mailingRoute).Recipients[0].Events
 		equal(t, "events", len(timeline), 10)
 		for _, e := range timeline {
 			equal(t, "indicio of "+e.Type, e.Indicio, e.Type == "recipient.opened")

@@ -12,9 +12,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -90,7 +89,7 @@ func TestRetentionErasesOnlyWhatIsSpent(t *testing.T) {
 			head, err := w.ledger.Verify(t.Context(), nil)
 			must(t, err)
 			return stored{
-				len(items[intake.Callback](w, "/admin/callbacks")), len(items[relay.Delivery](w, s.route+"/deliveries")), len(contents),
+				len(items[api.IntakeCallback](w, "/admin/callbacks")), len(items[api.RelayDelivery](w, s.route+"/deliveries")), len(contents),
 				len(items[noticeReply](w, "/notifications")), int(head.Seq),
 			}
 		}
@@ -115,5 +114,5 @@ func TestRetentionOfACenturyErasesNothing(t *testing.T) {
 	w.callback(`{"event":"something.new"}`).want(http.StatusOK)
 	w.settle()
 	w.advance(time.Hour)
-	equal(t, "callbacks", len(items[intake.Callback](w, "/admin/callbacks")), 1)
+	equal(t, "callbacks", len(items[api.IntakeCallback](w, "/admin/callbacks")), 1)
 }

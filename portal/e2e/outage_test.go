@@ -12,7 +12,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 )
 
 // cable is a TCP proxy in front of PostgreSQL that can be made to fail.
@@ -99,7 +99,7 @@ func TestLostDatabaseGives503AndRecoversWithAGap(t *testing.T) {
 			w.clock.Add(time.Hour.Milliseconds())
 			mend()
 
-			for deadline := time.Now().Add(time.Minute); len(get[status.Report](w.whenReady(deadline), "/admin/status").Gaps) == 0; {
+			for deadline := time.Now().Add(time.Minute); len(get[api.StatusReport](w.whenReady(deadline), "/admin/status").Gaps) == 0; {
 				time.Sleep(100 * time.Millisecond)
 			}
 			contains(t, "the metrics", w.scrape(), "gdi_portal_last_gap_duration_seconds 3600\n")

@@ -14,7 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
@@ -46,15 +46,15 @@ func newSubscriber(t *testing.T, db store.Config) *subscriber {
 	}))
 	t.Cleanup(server.Close)
 	s.world = newWorld(t, db, func(c *portal.Config, _ *gditest.Config) { c.RelayAllow = []string{server.Listener.Addr().String()} })
-	created := decode[relay.EndpointWithSecret](s.api("POST", "/admin/endpoints", fmt.Sprintf(`{"url":%q}`, server.URL)).want(http.StatusCreated))
+	created := decode[api.RelayEndpointWithSecret](s.api("POST", "/admin/endpoints", fmt.Sprintf(`{"url":%q}`, server.URL)).want(http.StatusCreated))
 	s.route = "/admin/endpoints/" + created.ID
 	s.secret.Store(created.Secret)
 	return s
 }
 
-func (s *subscriber) test() relay.TestResult {
+func (s *subscriber) test() api.RelayTestResult {
 	s.t.Helper()
-	return decode[relay.TestResult](s.api("POST", s.route+"/test", "").want(http.StatusOK))
+	return decode[api.RelayTestResult](s.api("POST", s.route+"/test", "").want(http.StatusOK))
 }
 
 func TestEndpointIsManagedThroughTheAPI(t *testing.T) {
@@ -71,9 +71,9 @@ func TestEndpointIsManagedThroughTheAPI(t *testing.T) {
 		}
 		s.request("GET", s.url+"/api/v1"+s.route, "", "Authorization", "Bearer "+apiToken).want(http.StatusUnauthorized)
 
-		patched := decode[relay.Endpoint](s.api("PATCH", s.route, `{"event_types":["notification.available"]}`).want(http.StatusOK))
+		patched := decode[api.RelayEndpoint](s.api("PATCH", s.route, `{"event_types":["notification.available"]}`).want(http.StatusOK))
 		equal(t, "event_types", patched.EventTypes, []string{ledger.NoticeAvailable})
-		rotated := decode[relay.EndpointWithSecret](s.api("POST", s.route+"/rotate-secret", "").want(http.StatusOK))
+		rotated := decode[api.RelayEndpointWithSecret](s.api("POST", s.route+"/rotate-secret", "").want(http.StatusOK))
 		equal(t, "taken under the old secret", s.test().Delivered, true)
 		s.secret.Store(rotated.Secret)
 		equal(t, "taken under the new secret", s.test().Delivered, true)
@@ -82,14 +82,14 @@ func TestEndpointIsManagedThroughTheAPI(t *testing.T) {
 		equal(t, "the reply to a test", s.test().Body, "no\n")
 		s.notify(gditest.Notice{Citizen: s.citizen()})
 		s.notify(gditest.Notice{Citizen: s.citizen()})
-		first := get[page.List[relay.Delivery]](s.world, s.route+"/deliveries?limit=1")
-		oldest := items[relay.Delivery](s.world, s.route+"/deliveries?cursor="+*first.NextCursor)[0]
+		first := get[page.List[api.RelayDelivery]](s.world, s.route+"/deliveries?limit=1")
+		oldest := items[api.RelayDelivery](s.world, s.route+"/deliveries?cursor="+*first.NextCursor)[0]
 		equal(t, "event_id", oldest.EventID, s.events(ledger.NoticeAvailable)[0].ID)
 		equal(t, "status_code", *oldest.Attempts[0].StatusCode, http.StatusServiceUnavailable)
 		s.down.Store(false)
 		s.api("POST", s.route+"/deliveries/"+oldest.ID+"/retry", "").want(http.StatusOK)
 		s.settle()
-		delivered := items[relay.Delivery](s.world, s.route+"/deliveries?status=delivered")
+		delivered := items[api.RelayDelivery](s.world, s.route+"/deliveries?status=delivered")
 		if len(delivered) != 1 || delivered[0].ID != oldest.ID || len(delivered[0].Attempts) != 2 {
 			t.Errorf("after the retry: %+v", delivered)
 		}
@@ -100,7 +100,7 @@ func TestEndpointIsManagedThroughTheAPI(t *testing.T) {
 		lacks(t, "the log", s.logs.String(), "whsec_")
 		s.api("DELETE", s.route, "").want(http.StatusNoContent)
 		s.api("GET", s.route+"/deliveries", "").want(http.StatusNotFound)
-		equal(t, "endpoints", len(items[relay.Endpoint](s.world, "/admin/endpoints")), 0)
+		equal(t, "endpoints", len(items[api.RelayEndpoint](s.world, "/admin/endpoints")), 0)
 	})
 }
 
@@ -109,11 +109,11 @@ func TestResumedEndpointGetsEverythingSinceItWentDown(t *testing.T) {
 		s := newSubscriber(t, db)
 		s.down.Store(true)
 		s.notify(gditest.Notice{Citizen: s.citizen(), Documents: make([]gditest.NoticeDocument, 2)})
-		s.advanceUntil(2*time.Hour, 48*time.Hour, func() bool { return get[relay.Endpoint](s.world, s.route).Status == "paused" })
+		s.advanceUntil(2*time.Hour, 48*time.Hour, func() bool { return get[api.RelayEndpoint](s.world, s.route).Status == "paused" })
 		s.notify(gditest.Notice{Citizen: s.citizen()})
 
 		s.down.Store(false)
-		equal(t, "status", decode[relay.Endpoint](s.api("POST", s.route+"/resume", "").want(http.StatusOK)).Status, "active")
+		equal(t, "status", decode[api.RelayEndpoint](s.api("POST", s.route+"/resume", "").want(http.StatusOK)).Status, "active")
 		s.settle()
 		equal(t, "pauses", len(s.events(ledger.EndpointPaused)), 1)
 		for _, e := range items[ledger.Event](s.world, "/events?limit=500") {
@@ -135,13 +135,13 @@ func TestTheConsoleSendsAgainWhatAnActiveEndpointMissed(t *testing.T) {
 		s.advance(time.Minute)
 		s.notify(gditest.Notice{})
 
-		v, page := s.operator(), "/admin/destinos/"+get[relay.Endpoint](s.world, s.route).ID
+		v, page := s.operator(), "/admin/destinos/"+get[api.RelayEndpoint](s.world, s.route).ID
 		v.get("/admin").says(200, "1 entrega falló y hay que reenviarla")
 		v.get("/admin/destinos").says(200, "Activo", "Entregas fallidas: 1")
 		v.get(page).says(200, "Reenviar las fallidas")
 		v.post(page+"/reenviar", "").says(200, "volvieron a la cola")
 		s.settle()
-		equal(t, "delivered", len(items[relay.Delivery](s.world, s.route+"/deliveries?status=delivered")), 2)
+		equal(t, "delivered", len(items[api.RelayDelivery](s.world, s.route+"/deliveries?status=delivered")), 2)
 		lacks(t, "the page", string(v.get(page).Body), "Reenviar las fallidas")
 	})
 }

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 )
 
 // releasedRequests are filings with the request_sha256 that the first release
@@ -35,12 +35,12 @@ func TestAKeyFromTheReleaseStillMatchesItsRequest(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, dbtest.SQLite(t))
 	path := "/citizens/" + w.citizen().ID + "/filings"
-	id := decode[filing.Filing](w.api("POST", path, plainFiling, "Idempotency-Key", "k").want(202)).ID
+	id := decode[api.Filing](w.api("POST", path, plainFiling, "Idempotency-Key", "k").want(202)).ID
 	for _, released := range releasedRequests {
 		_, err := w.db.Exec(t.Context(), `UPDATE filings SET request_sha256 = $1`, released.sum)
 		must(t, err)
 		r := w.api("POST", path, released.body, "Idempotency-Key", "k")
-		if r.Status != 202 || decode[filing.Filing](r).ID != id {
+		if r.Status != 202 || decode[api.Filing](r).ID != id {
 			t.Errorf("%s: %d %s", released.name, r.Status, r.Body)
 		}
 	}

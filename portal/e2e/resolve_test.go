@@ -7,7 +7,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/portal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 )
 
 const resubmit = `{"action":"resubmit","reason":"GDI's support says so"}`
@@ -29,7 +29,7 @@ func TestPastItsResubmissionsAFilingNeedsAPerson(t *testing.T) {
 		f.reaches("signed")
 		f.resolve(resubmit).want(409)
 		equal(t, "signed at GDI", len(w.signedAtGDI()), 1)
-		equal(t, "reason", get[filing.Detail](w, "/admin/filings/"+f.id).Resolutions[0].Reason, "GDI's support says so")
+		equal(t, "reason", get[api.FilingDetail](w, "/admin/filings/"+f.id).Resolutions[0].Reason, "GDI's support says so")
 		equal(t, "events", []int{len(w.events(ledger.FilingNeedsAttention)), len(w.events(ledger.FilingResolved))}, []int{1, 1})
 	}, func(c *portal.Config, _ *gditest.Config) { c.Resubmits = 2 })
 }

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
@@ -68,7 +70,7 @@ func TestA422NamesEveryBadField(t *testing.T) {
 	}
 	w.api("POST", path, strings.Repeat(" ", filing.MaxRequest+1)).want(413)
 	w.api("POST", "/citizens/-/filings", plainFiling).want(422)
-	equal(t, "filings", len(items[filing.Filing](w, "/admin/filings")), 0)
+	equal(t, "filings", len(items[api.Filing](w, "/admin/filings")), 0)
 }
 
 func TestAFilingAsPeopleTypeItReachesGDIClean(t *testing.T) {
@@ -113,9 +115,9 @@ func TestACallersKeyGivesOneFiling(t *testing.T) {
 		}
 		callers.Wait()
 		w.settle()
-		filings := items[filing.Filing](w, "/citizens/"+c.ID+"/filings")
+		filings := items[api.Filing](w, "/citizens/"+c.ID+"/filings")
 		equal(t, "filings", len(filings), 1)
-		equal(t, "the same one", decode[filing.Filing](post(c.ID, strings.ReplaceAll(plainFiling, ",", ",\n ")).want(202)), filings[0])
+		equal(t, "the same one", decode[api.Filing](post(c.ID, strings.ReplaceAll(plainFiling, ",", ",\n ")).want(202)), filings[0])
 		post(c.ID, newCaseFiling).want(409)
 		post(w.citizen().ID, plainFiling).want(409)
 		equal(t, "documents at GDI", len(w.sim.State().Documents), 1)

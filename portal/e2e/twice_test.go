@@ -10,7 +10,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
-	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -53,7 +53,7 @@ func TestADoubleClickOnAnEndpointsFormsActsOnce(t *testing.T) {
 			defer replica.Close()
 			s.replica.Store(replica)
 		}
-		v, old := s.operator(), get[relay.Endpoint](s.world, s.route)
+		v, old := s.operator(), get[api.RelayEndpoint](s.world, s.route)
 		const list = "/admin/destinos"
 		click := func(page, action string) response { return v.doubleClick(action, v.get(page).hiddenFields(action)) }
 
@@ -62,7 +62,7 @@ func TestADoubleClickOnAnEndpointsFormsActsOnce(t *testing.T) {
 
 		add := v.get(list).hiddenFields(list)
 		v.doubleClick(list, add+"&url="+old.URL).says(200, "whsec_")
-		endpoints := items[relay.Endpoint](s.world, "/admin/endpoints")
+		endpoints := items[api.RelayEndpoint](s.world, "/admin/endpoints")
 		equal(t, "endpoints", len(endpoints), 1)
 		page := list + "/" + endpoints[0].ID
 
@@ -80,13 +80,13 @@ func TestADoubleClickOnAnEndpointsFormsActsOnce(t *testing.T) {
 		// The second click comes after the first has been delivered.
 		s.notify(gditest.Notice{})
 		deliveries := "/admin/endpoints/" + endpoints[0].ID + "/deliveries"
-		retry := page + "/entregas/" + items[relay.Delivery](s.world, deliveries)[0].ID + "/reintentar"
+		retry := page + "/entregas/" + items[api.RelayDelivery](s.world, deliveries)[0].ID + "/reintentar"
 		form := v.get(page).hiddenFields(retry + `\?estado=`)
 		for range 2 {
 			v.post(retry, form).says(200, "volvió a la cola")
 			s.settle()
 		}
-		equal(t, "attempts", len(items[relay.Delivery](s.world, deliveries)[0].Attempts), 2)
+		equal(t, "attempts", len(items[api.RelayDelivery](s.world, deliveries)[0].Attempts), 2)
 
 		s.down.Store(true)
 		s.notify(gditest.Notice{})

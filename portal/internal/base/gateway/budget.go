@@ -18,8 +18,8 @@ const (
 	waitPeople   = "people"
 )
 
-// peopleGrace is how long after their Retry-After people are still waited for.
-const peopleGrace = 15 * time.Second
+// peopleReturnWithin is how long after their Retry-After slots are still kept for people.
+const peopleReturnWithin = 15 * time.Second
 
 // Busy means that GDI did nothing, because of its rate limit.
 type Busy struct {
@@ -36,18 +36,19 @@ func (*Busy) Error() string { return "GDI's request budget is spent for now" }
 func (g *Gateway) Ready(ctx context.Context, who Caller) (bool, error) {
 	now := g.db.Now()
 	b, err := g.load(ctx, g.db, now)
-	return err == nil && !b.grantAt(now, claim{Caller: who}).After(now), err
+	return err == nil && !b.grantAt(now, slotRequest{Caller: who}).After(now), err
 }
 
-// take secures the slots of a claim, or fails at once with a *Busy.
-func (g *Gateway) take(ctx context.Context, c claim) (taken []slot, err error) {
+// take secures the slots that c asks for, or fails at once with a *Busy.
+func (g *Gateway) take(ctx context.Context, c slotRequest) (taken []slot, err error) {
 	select {
 	case g.taking <- struct{}{}:
 		defer func() { <-g.taking }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	// What was refused a moment ago still is, so a crowd is turned away from memory.
+	// A budget read in the last second is enough to refuse by, which spares the
+	// database when many callers ask at once.
 	now, b := g.db.Now(), &g.seen
 	if now.Sub(b.readAt).Abs() >= time.Second || !b.grantAt(now, c).After(now) {
 		err = g.db.Write(ctx, func(tx *store.Tx) error {
@@ -72,16 +73,17 @@ func (g *Gateway) take(ctx context.Context, c claim) (taken []slot, err error) {
 			return taken, err
 		}
 	}
-	return nil, g.turnAway(ctx, b, now, c)
+	return nil, g.refuse(ctx, b, now, c)
 }
 
-func (g *Gateway) turnAway(ctx context.Context, b *budget, now time.Time, c claim) error {
-	// The spread keeps a crowd from coming back for every slot that frees up.
+func (g *Gateway) refuse(ctx context.Context, b *budget, now time.Time, c slotRequest) error {
+	// A random delay keeps refused callers from all retrying at the same moment.
 	until := later(b.grantAt(now, c), now.Add(2*time.Second+rand.N(8*time.Second)))
-	// Only a shortage that would turn anyone away makes the other lanes give way.
-	anyone := b.grantAt(now, claim{Caller: Caller{Lane: Person}})
-	if c.Lane == Person && anyone.After(now) && b.peopleWaitingUntil.Before(anyone.Add(peopleGrace*2/3)) {
-		b.peopleWaitingUntil = anyone.Add(peopleGrace)
+	// The other lanes give way only if no person could get a slot, not when one
+	// citizen has used up their own share.
+	anyone := b.grantAt(now, slotRequest{Caller: Caller{Lane: Person}})
+	if c.Lane == Person && anyone.After(now) && b.peopleWaitingUntil.Before(anyone.Add(peopleReturnWithin*2/3)) {
+		b.peopleWaitingUntil = anyone.Add(peopleReturnWithin)
 		if err := g.waitUntil(ctx, waitPeople, b.peopleWaitingUntil); err != nil {
 			return err
 		}

@@ -57,7 +57,7 @@ func briefly[T any](ctx context.Context, who Caller, cache *Cache[T], key string
 // Propose puts a signed document before a case's staff. announce runs just
 // before the request is sent, and its error calls the request off.
 func (g *Gateway) Propose(ctx context.Context, who Caller, caseID, documentID string, announce func() error) error {
-	_, err := call(ctx, g, claim{Caller: who}, announce, func() (gdiclient.Proposal, error) {
+	_, err := call(ctx, g, slotRequest{Caller: who}, announce, func() (gdiclient.Proposal, error) {
 		return g.client.Propose(ctx, who.Citizen, caseID, documentID)
 	})
 	return err

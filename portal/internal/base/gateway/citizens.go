@@ -8,7 +8,7 @@ import (
 
 // Citizen looks a citizen up by UUID or country ID.
 func (g *Gateway) Citizen(ctx context.Context, lane Lane, id string) (gdiclient.Citizen, error) {
-	c := claim{Caller: Caller{Lane: lane}, citizensLimit: citizenGetLimit}
+	c := slotRequest{Caller: Caller{Lane: lane}, citizensLimit: citizenGetLimit}
 	if lane == Archive {
 		c.citizensLimit = citizenPostLimit - 2 // leaves room for a registration
 	}
@@ -17,13 +17,13 @@ func (g *Gateway) Citizen(ctx context.Context, lane Lane, id string) (gdiclient.
 
 // SetCitizenState changes the estado of a citizen whom GDI knows.
 func (g *Gateway) SetCitizenState(ctx context.Context, id string, state gdiclient.CitizenState) (gdiclient.Citizen, error) {
-	c := claim{Caller: Caller{Lane: Filing}} // GDI does not count a PATCH in the window of /citizens
+	c := slotRequest{Caller: Caller{Lane: Filing}} // GDI does not count a PATCH in the window of /citizens
 	return call(ctx, g, c, nil, func() (gdiclient.Citizen, error) { return g.client.SetCitizenState(ctx, id, state) })
 }
 
 // OverwriteCitizen registers a citizen, or replaces their name and their estado.
 func (g *Gateway) OverwriteCitizen(ctx context.Context, citizen gdiclient.CitizenRequest) (gdiclient.Citizen, error) {
-	c := claim{Caller: Caller{Lane: Filing}, citizensLimit: citizenPostLimit}
+	c := slotRequest{Caller: Caller{Lane: Filing}, citizensLimit: citizenPostLimit}
 	return call(ctx, g, c, nil, func() (gdiclient.Citizen, error) { return g.client.UpsertCitizen(ctx, citizen) })
 }
 
@@ -34,7 +34,7 @@ func (g *Gateway) OverwriteCitizen(ctx context.Context, citizen gdiclient.Citize
 // Both slots are taken first, so that nothing is decided on an answer that went
 // stale while waiting for the budget.
 func (g *Gateway) ReviseCitizen(ctx context.Context, id string, revise func(*gdiclient.Citizen) *gdiclient.CitizenRequest) (gdiclient.Citizen, error) {
-	slots, err := g.take(ctx, claim{Caller: Caller{Lane: Filing}, citizensLimit: citizenPostLimit, extra: 1})
+	slots, err := g.take(ctx, slotRequest{Caller: Caller{Lane: Filing}, citizensLimit: citizenPostLimit, extra: 1})
 	if err != nil {
 		return gdiclient.Citizen{}, err
 	}

@@ -10,7 +10,7 @@ import (
 // CreateDocument sends a stored request for signature. announce runs just
 // before it is sent, and its error calls the request off.
 func (g *Gateway) CreateDocument(ctx context.Context, who Caller, key string, body *io.SectionReader, announce func() error) (gdiclient.Accepted, error) {
-	return call(ctx, g, claim{Caller: who}, announce, func() (gdiclient.Accepted, error) {
+	return call(ctx, g, slotRequest{Caller: who}, announce, func() (gdiclient.Accepted, error) {
 		return g.client.CreateDocumentRaw(ctx, who.Citizen, key, body)
 	})
 }
@@ -28,7 +28,7 @@ func (g *Gateway) Document(ctx context.Context, who Caller, documentID string) (
 
 // TestWebhook has GDI send its sandbox callback.
 func (g *Gateway) TestWebhook(ctx context.Context) (gdiclient.WebhookTest, error) {
-	return call(ctx, g, claim{Caller: Caller{Lane: Person}}, nil, func() (gdiclient.WebhookTest, error) {
+	return call(ctx, g, slotRequest{Caller: Caller{Lane: Person}}, nil, func() (gdiclient.WebhookTest, error) {
 		return g.client.TestWebhook(ctx)
 	})
 }

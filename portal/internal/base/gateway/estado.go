@@ -10,7 +10,7 @@ import (
 // revise makes of theirs, if it is another. It takes both slots first, as
 // [Gateway.ReviseCitizen] does.
 func (g *Gateway) ReviseCitizenState(ctx context.Context, id string, revise func(gdiclient.CitizenState) gdiclient.CitizenState) (gdiclient.Citizen, error) {
-	slots, err := g.take(ctx, claim{Caller: Caller{Lane: Filing}, citizensLimit: citizenGetLimit, extra: 1})
+	slots, err := g.take(ctx, slotRequest{Caller: Caller{Lane: Filing}, citizensLimit: citizenGetLimit, extra: 1})
 	if err != nil {
 		return gdiclient.Citizen{}, err
 	}

@@ -70,7 +70,7 @@ type Caller struct {
 
 // call makes one request in a slot of its own. announce, if not nil, runs
 // once the slot is secured; its error calls the request off.
-func call[T any](ctx context.Context, g *Gateway, c claim, announce func() error, request func() (T, error)) (result T, err error) {
+func call[T any](ctx context.Context, g *Gateway, c slotRequest, announce func() error, request func() (T, error)) (result T, err error) {
 	slots, err := g.take(ctx, c)
 	if err != nil {
 		return result, err
@@ -88,11 +88,11 @@ func call[T any](ctx context.Context, g *Gateway, c claim, announce func() error
 // read is call for a request that is safe to repeat. When a person is waiting
 // on it, a passing fault gets a second try; jobs have their own backoff.
 func read[T any](ctx context.Context, g *Gateway, who Caller, request func() (T, error)) (T, error) {
-	result, err := call(ctx, g, claim{Caller: who}, nil, request)
+	result, err := call(ctx, g, slotRequest{Caller: who}, nil, request)
 	if who.Lane != Person || !Is(err, gdiclient.KindFault, gdiclient.KindNoReply) || ctx.Err() != nil {
 		return result, err
 	}
-	again, againErr := call(ctx, g, claim{Caller: who}, nil, request)
+	again, againErr := call(ctx, g, slotRequest{Caller: who}, nil, request)
 	if errors.As(againErr, new(*Busy)) {
 		return result, err
 	}

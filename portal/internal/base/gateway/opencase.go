@@ -17,7 +17,7 @@ const listTimeout = 15 * time.Second
 // has just answered. Both slots are taken first: an outage could begin during a
 // wait for the second.
 func (g *Gateway) OpenCase(ctx context.Context, who Caller, request gdiclient.CaseRequest, announce func([]gdiclient.Case) error) (gdiclient.CreatedCase, error) {
-	slots, err := g.take(ctx, claim{Caller: who, extra: 1})
+	slots, err := g.take(ctx, slotRequest{Caller: who, extra: 1})
 	if err != nil {
 		return gdiclient.CreatedCase{}, err
 	}

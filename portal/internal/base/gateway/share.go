@@ -16,9 +16,9 @@ const (
 type Lane string
 
 const (
-	// Person is for someone waiting, who has nothing to fall back on.
+	// Person is for a request that someone is waiting for, and that only GDI can answer.
 	Person Lane = "person"
-	// Optional is for someone waiting who can be served without GDI.
+	// Optional is for a request that someone is waiting for, and that the portal can do without.
 	Optional Lane = "optional"
 	// Filing moves filings and registrations along.
 	Filing Lane = "filing"
@@ -26,11 +26,11 @@ const (
 	Archive Lane = "archive"
 )
 
-// claim asks for slots.
-type claim struct {
+// slotRequest asks for the slots that one call to GDI needs.
+type slotRequest struct {
 	Caller
 	// citizensLimit is not zero for a request to /citizens: it is how full that
-	// window may be once the claim is granted.
+	// window may be once this is granted.
 	citizensLimit int
 	// extra is how many slots it needs beyond the first.
 	extra int
@@ -52,14 +52,15 @@ type budget struct {
 	slots  []slot // oldest first
 	// A 429 closes a window until these times.
 	closedUntil, citizensClosedUntil time.Time
-	// Until then, someone who was turned away is expected back.
+	// After a person is told to retry later, the other lanes keep to their reserves
+	// until this time, so that the retry finds a slot.
 	peopleWaitingUntil time.Time
 }
 
-// usage counts the slots that matter to one claim.
+// usage counts the slots that matter to one request for slots.
 type usage struct{ total, people, filing, archive, own, citizensWindow int }
 
-func (u *usage) add(s slot, c claim, n int) {
+func (u *usage) add(s slot, c slotRequest, n int) {
 	u.total += n
 	switch s.Lane {
 	case Filing:
@@ -81,7 +82,7 @@ func (l Lane) waiting() bool { return l == Person || l == Optional }
 
 // grantAt is the first moment, from now on, at which c would be granted if
 // nobody else asked.
-func (b budget) grantAt(now time.Time, c claim) time.Time {
+func (b budget) grantAt(now time.Time, c slotRequest) time.Time {
 	var u usage
 	for _, s := range b.slots {
 		u.add(s, c, 1)
@@ -115,7 +116,7 @@ func (b budget) grantAt(now time.Time, c claim) time.Time {
 //   - people may take all the rest, but one citizen no more than 20;
 //   - the other lanes take more than their reserve only while nobody has been
 //     turned away, and always leave room for people who come next.
-func (b budget) allows(u usage, c claim, peopleWaiting bool) bool {
+func (b budget) allows(u usage, c slotRequest, peopleWaiting bool) bool {
 	need := 1 + c.extra
 	switch {
 	case c.citizensLimit > 0 && u.citizensWindow+need > c.citizensLimit:

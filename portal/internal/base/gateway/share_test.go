@@ -18,7 +18,7 @@ func TestSharing(t *testing.T) {
 		for range 1000 {
 			now = now.Add(time.Duration(random.IntN(800)) * time.Millisecond)
 			b.slots = slices.DeleteFunc(b.slots, func(s slot) bool { return !s.At.Add(window).After(now) })
-			c := claim{Caller: Caller{Lane: []Lane{Person, Person, Person, Optional, Filing, Archive}[random.IntN(6)], Citizen: fmt.Sprint(random.IntN(8))}}
+			c := slotRequest{Caller: Caller{Lane: []Lane{Person, Person, Person, Optional, Filing, Archive}[random.IntN(6)], Citizen: fmt.Sprint(random.IntN(8))}}
 			if random.IntN(10) == 0 {
 				c.citizensLimit = citizenPostLimit
 			}
@@ -41,7 +41,7 @@ func TestSharing(t *testing.T) {
 				t.Fatalf("seed %d: %+v was told %s, which is not when it is granted", seed, c, at.Sub(now))
 			}
 			if c.Lane == Person {
-				b.peopleWaitingUntil = later(b.peopleWaitingUntil, at.Add(peopleGrace))
+				b.peopleWaitingUntil = later(b.peopleWaitingUntil, at.Add(peopleReturnWithin))
 			}
 		}
 	}

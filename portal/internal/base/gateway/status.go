@@ -7,25 +7,24 @@ import (
 
 // Budget is how much of GDI's rate limit is in use.
 type Budget struct {
-	Limit         int        `json:"limit" doc:"Requests a minute."`
-	Used          int        `json:"used" doc:"Requests in the last 61 s, by all replicas."`
-	People        int        `json:"people"`
-	Filings       int        `json:"filings"`
-	Archive       int        `json:"archive"`
-	PeopleWaiting bool       `json:"people_waiting" doc:"Someone was told to come back later."`
-	PausedUntil   *time.Time `json:"paused_until" doc:"Set while a 429 from GDI is obeyed."`
+	Limit         int // requests a minute
+	Used          int // requests in the last 61 s, by all replicas
+	People        int
+	Filings       int
+	Archive       int
+	PeopleWaiting bool       // someone was told to come back later
+	PausedUntil   *time.Time // set while a 429 from GDI is obeyed
 }
 
 // Failure is a request that GDI failed to serve.
 type Failure struct {
-	_             struct{}  `nullable:"true"`
-	At            time.Time `db:"at" json:"at"`
-	Since         time.Time `db:"since" json:"since" doc:"The first of the failures in a row."`
-	Ongoing       bool      `db:"ongoing" json:"ongoing" doc:"No request has succeeded since."`
-	Kind          string    `db:"kind" json:"kind"`
-	Status        int       `db:"status" json:"status" doc:"0 if there was no reply."`
-	Message       string    `db:"message" json:"message"`
-	CorrelationID string    `db:"correlation_id" json:"correlation_id" doc:"What GDI's support asks for."`
+	At            time.Time `db:"at"`
+	Since         time.Time `db:"since"`   // the first of the failures in a row
+	Ongoing       bool      `db:"ongoing"` // no request has succeeded since
+	Kind          string    `db:"kind"`
+	Status        int       `db:"status"` // 0 if there was no reply
+	Message       string    `db:"message"`
+	CorrelationID string    `db:"correlation_id"` // what GDI's support asks for
 }
 
 // Status returns the budget, and GDI's last failure if there was ever one.
@@ -37,7 +36,7 @@ func (g *Gateway) Status(ctx context.Context) (Budget, *Failure, error) {
 	}
 	var u usage
 	for _, s := range b.slots {
-		u.add(s, claim{}, 1)
+		u.add(s, slotRequest{}, 1)
 	}
 	status := Budget{
 		Limit: g.limit, Used: u.total, People: u.people, Filings: u.filing, Archive: u.archive,

@@ -9,7 +9,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
 type citizenSearch struct {
@@ -45,12 +44,12 @@ type personQuery struct {
 }
 
 type citizenOverview struct {
-	Citizen       citizenRecord            `json:"citizen"`
-	Unread        int                      `json:"unread"`
-	Notifications page.List[notification]  `json:"notifications"`
-	Filings       page.List[filing.Filing] `json:"filings"`
-	Mandates      []mandateRecord          `json:"mandates" nullable:"false" doc:"Those in force that let others act for them."`
-	Represents    []mandateRecord          `json:"represents" nullable:"false" doc:"Those in force that let them act for others."`
+	Citizen       citizenRecord           `json:"citizen"`
+	Unread        int                     `json:"unread"`
+	Notifications page.List[notification] `json:"notifications"`
+	Filings       page.List[Filing]       `json:"filings"`
+	Mandates      []mandateRecord         `json:"mandates" nullable:"false" doc:"Those in force that let others act for them."`
+	Represents    []mandateRecord         `json:"represents" nullable:"false" doc:"Those in force that let them act for others."`
 }
 
 func (s *Server) deskRoutes(admin group) {
@@ -75,7 +74,7 @@ func (s *Server) deskRoutes(admin group) {
 				page.Request{Limit: in.Limit, Cursor: in.NotificationsCursor}, page.Request{Limit: in.Limit, Cursor: in.FilingsCursor})
 			return citizenOverview{
 				Citizen: citizenRecordOf(p.Citizen), Unread: p.Unread,
-				Notifications: listOf(p.Notices, deskNoticeOf), Filings: p.Filings,
+				Notifications: listOf(p.Notices, deskNoticeOf), Filings: listOf(p.Filings, filingOf),
 				Mandates: each(p.Granted, mandateOf), Represents: each(p.Held, mandateOf),
 			}, err
 		})

@@ -60,7 +60,7 @@ func (s *Server) submit(ctx context.Context, in *newFiling) (f filing.Filing, er
 
 type acceptedFiling struct {
 	Location string `header:"Location"`
-	Body     filing.Filing
+	Body     Filing
 }
 
 type documentPath struct {
@@ -71,7 +71,7 @@ func (s *Server) filingRoutes(api group) {
 	rawRoute(api, "create-filing", "POST /citizens/{c}/filings", "File a document for signature, without waiting for GDI",
 		func(ctx context.Context, in *newFiling) (*acceptedFiling, error) {
 			f, err := s.submit(ctx, in)
-			return &acceptedFiling{s.PortalURL + Prefix + "/citizens/" + f.CitizenID + "/filings/" + f.ID, f}, err
+			return &acceptedFiling{s.PortalURL + Prefix + "/citizens/" + f.CitizenID + "/filings/" + f.ID, filingOf(f)}, err
 		}, withStatus(http.StatusAccepted))
 	spec := api.OpenAPI()
 	spec.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[filing.Answer](), reflect.TypeFor[json.RawMessage]())
@@ -82,23 +82,26 @@ func (s *Server) filingRoutes(api group) {
 	}
 
 	route(api, "list-filings", "GET /citizens/{c}/filings", "List a citizen's filings",
-		func(ctx context.Context, in *citizenPage) (page.List[filing.Filing], error) {
+		func(ctx context.Context, in *citizenPage) (page.List[Filing], error) {
 			c, err := s.Citizens.Find(ctx, in.C)
 			if err != nil {
-				return page.List[filing.Filing]{}, err
+				return page.List[Filing]{}, err
 			}
-			return s.Filings.OfCitizen(ctx, actorOf(ctx), c, in.Request)
+			list, err := s.Filings.OfCitizen(ctx, actorOf(ctx), c, in.Request)
+			return listOf(list, filingOf), err
 		})
 	route(api, "get-filing", "GET /citizens/{c}/filings/{id}", "Get a filing",
-		func(ctx context.Context, in *citizenItem) (filing.Filing, error) {
+		func(ctx context.Context, in *citizenItem) (Filing, error) {
 			c, err := s.Citizens.Find(ctx, in.C)
 			if err != nil {
-				return filing.Filing{}, err
+				return Filing{}, err
 			}
-			return s.Filings.Get(ctx, actorOf(ctx), c, in.ID)
+			f, err := s.Filings.Get(ctx, actorOf(ctx), c, in.ID)
+			return filingOf(f), err
 		})
 	route(api, "get-document", "GET /documents/{document_id}", "Get the outcome of a document's signature, whoever filed it",
-		func(ctx context.Context, in *documentPath) (filing.Signature, error) {
-			return s.Filings.Signature(ctx, actorOf(ctx), in.ID)
+		func(ctx context.Context, in *documentPath) (FilingSignature, error) {
+			signature, err := s.Filings.Signature(ctx, actorOf(ctx), in.ID)
+			return filingSignatureOf(signature), err
 		})
 }

@@ -11,8 +11,8 @@ import (
 )
 
 var callbackFilters = []filter{
-	{"", "Todos"}, {intake.Invalid, "Inválidos"}, {intake.Pending, "Pendientes"},
-	{intake.Applied, "Aplicados"}, {intake.Duplicate, "Duplicados"}, {intake.Ignored, "Ignorados"}, {intake.Dismissed, "Descartados"},
+	{"", "Todos"}, {string(intake.Invalid), "Inválidos"}, {string(intake.Pending), "Pendientes"},
+	{string(intake.Applied), "Aplicados"}, {string(intake.Duplicate), "Duplicados"}, {string(intake.Ignored), "Ignorados"}, {string(intake.Dismissed), "Descartados"},
 }
 
 type callbackList struct {

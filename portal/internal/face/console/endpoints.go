@@ -12,7 +12,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 )
 
-var deliveryFilters = []filter{{"", "Todas"}, {relay.Failed, "Fallidas"}, {relay.Pending, "Pendientes"}, {relay.Delivered, "Entregadas"}}
+var deliveryFilters = []filter{{"", "Todas"}, {string(relay.Failed), "Fallidas"}, {string(relay.Pending), "Pendientes"}, {string(relay.Delivered), "Entregadas"}}
 
 // endpointForm is an endpoint's settings, as stored or as typed.
 type endpointForm struct {

@@ -8,7 +8,7 @@ import (
 )
 
 var filingFilters = []filter{
-	{filing.NeedsAttention, "Necesitan una decisión"}, {"held", "Demorados"}, {filing.Refused, "Rechazados"},
+	{string(filing.NeedsAttention), "Necesitan una decisión"}, {filing.Held, "Demorados"}, {string(filing.Refused), "Rechazados"},
 	{filing.SignedTwice, "Con dos números"}, {"", "Todos"},
 }
 
@@ -23,7 +23,7 @@ type filingList struct {
 func (s *server) filings(v *view.Visit) error {
 	wanted := filing.Filter{Status: v.Query("estado"), Query: v.Query("q")}
 	if query := v.R.URL.Query(); !query.Has("estado") && !query.Has("q") {
-		wanted.Status = filing.NeedsAttention
+		wanted.Status = string(filing.NeedsAttention)
 	}
 	list, err := s.Filings.List(v.R.Context(), v.Actor, wanted, v.PageRequest())
 	if err != nil {
@@ -60,7 +60,7 @@ var decisionRefusals = map[error]string{
 func (s *server) resolve(v *view.Visit) error {
 	field := v.R.PostFormValue
 	decision := filing.Decision{
-		Action: field("action"), Reason: field("reason"), CaseID: field("case_id"), AcceptDuplicateRisk: field("accept_duplicate_risk") == "true",
+		Action: filing.Action(field("action")), Reason: field("reason"), CaseID: field("case_id"), AcceptDuplicateRisk: field("accept_duplicate_risk") == "true",
 	}
 	resolved, err := s.Filings.Resolve(v.R.Context(), v.Actor, v.Param("id"), decision)
 	if refused, ok := refusal(v, err); ok {

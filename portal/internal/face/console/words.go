@@ -15,7 +15,7 @@ import (
 // words put codes into Spanish. Lists of codes are open, so one that has no
 // words here is shown as it is.
 var words = template.FuncMap{
-	"state":    func(code string) view.Badge { return cmp.Or(states[code], view.Badge{Text: code}) },
+	"state":    state,
 	"problem":  wording(problems),
 	"action":   wording(actions),
 	"finding":  wording(findings),
@@ -28,8 +28,8 @@ var words = template.FuncMap{
 	"endpointState": endpointState,
 }
 
-func wording(texts map[string]string) func(string) string {
-	return func(code string) string { return cmp.Or(texts[code], code) }
+func wording[Code ~string](texts map[Code]string) func(Code) string {
+	return func(code Code) string { return cmp.Or(texts[code], string(code)) }
 }
 
 // duration rounds down, to what a person needs of a time that long.
@@ -59,33 +59,38 @@ func endpointState(e relay.Endpoint) view.Badge {
 	return view.Badge{Text: "Activo", Tone: view.Good}
 }
 
-// states are those of filings, attempts, cases, callbacks, deliveries and mail,
-// which mean the same where they share a code.
-var states = map[string]view.Badge{
-	filing.Pending:        {Text: "Pendiente", Tone: view.Busy},
-	filing.Signing:        {Text: "En firma", Tone: view.Busy},
-	filing.Queued:         {Text: "En cola", Tone: view.Busy},
-	filing.Signed:         {Text: "Firmado", Tone: view.Good},
-	filing.Refused:        {Text: "Rechazado", Tone: view.Bad},
-	filing.Failed:         {Text: "Falló", Tone: view.Bad},
-	filing.NeedsAttention: {Text: "Necesita una decisión", Tone: view.Warn},
-	filing.Abandoned:      {Text: "Abandonado"},
-	filing.Cancelled:      {Text: "Cancelado"},
-	filing.Unknown:        {Text: "Sin respuesta", Tone: view.Warn},
-	filing.CaseOpening:    {Text: "Por abrir", Tone: view.Busy},
-	filing.CaseWaiting:    {Text: "Por proponer", Tone: view.Busy},
-	filing.CaseProposed:   {Text: "Propuesto", Tone: view.Busy},
-	intake.Applied:        {Text: "Aplicado", Tone: view.Good},
-	intake.Duplicate:      {Text: "Duplicado"},
-	intake.Ignored:        {Text: "Ignorado"},
-	intake.Invalid:        {Text: "Inválido", Tone: view.Bad},
-	intake.Dismissed:      {Text: "Descartado"},
-	relay.Delivered:       {Text: "Entregada", Tone: view.Good},
-	"none":                {Text: "Sin aviso"},
-	"sent":                {Text: "Enviado", Tone: view.Good},
+// state words a status of any type. Those of filings, attempts, cases, callbacks,
+// deliveries and mail mean the same where they share a code.
+func state(status any) view.Badge {
+	code := fmt.Sprint(status)
+	return cmp.Or(states[code], view.Badge{Text: code})
 }
 
-var problems = map[string]string{
+var states = map[string]view.Badge{
+	string(filing.Pending):          {Text: "Pendiente", Tone: view.Busy},
+	string(filing.Signing):          {Text: "En firma", Tone: view.Busy},
+	string(filing.AttemptQueued):    {Text: "En cola", Tone: view.Busy},
+	string(filing.Signed):           {Text: "Firmado", Tone: view.Good},
+	string(filing.Refused):          {Text: "Rechazado", Tone: view.Bad},
+	string(filing.AttemptFailed):    {Text: "Falló", Tone: view.Bad},
+	string(filing.NeedsAttention):   {Text: "Necesita una decisión", Tone: view.Warn},
+	string(filing.Abandoned):        {Text: "Abandonado"},
+	string(filing.AttemptCancelled): {Text: "Cancelado"},
+	string(filing.AttemptUnknown):   {Text: "Sin respuesta", Tone: view.Warn},
+	string(filing.CaseOpening):      {Text: "Por abrir", Tone: view.Busy},
+	string(filing.CaseWaiting):      {Text: "Por proponer", Tone: view.Busy},
+	string(filing.CaseProposed):     {Text: "Propuesto", Tone: view.Busy},
+	string(intake.Applied):          {Text: "Aplicado", Tone: view.Good},
+	string(intake.Duplicate):        {Text: "Duplicado"},
+	string(intake.Ignored):          {Text: "Ignorado"},
+	string(intake.Invalid):          {Text: "Inválido", Tone: view.Bad},
+	string(intake.Dismissed):        {Text: "Descartado"},
+	string(relay.Delivered):         {Text: "Entregada", Tone: view.Good},
+	"none":                          {Text: "Sin aviso"},
+	"sent":                          {Text: "Enviado", Tone: view.Good},
+}
+
+var problems = map[filing.ProblemCode]string{
 	filing.AwaitingRegistration:   "Espera a que GDI registre a la persona.",
 	filing.RateLimited:            "Espera su turno en el cupo de pedidos a GDI.",
 	filing.GDIUnauthorized:        "GDI rechaza la clave de API. Si sigue así, revisá GDI_API_KEY.",
@@ -108,7 +113,7 @@ var problems = map[string]string{
 	filing.CaseOverdue:            "El documento está firmado, pero pasó casi un día sin poder sumarlo al expediente.",
 }
 
-var actions = map[string]string{
+var actions = map[filing.Action]string{
 	filing.Resubmit:  "Reenviar a la firma",
 	filing.AdoptCase: "Usar un expediente existente",
 	filing.OpenCase:  "Abrir un expediente nuevo",
@@ -117,7 +122,7 @@ var actions = map[string]string{
 	filing.Abandon:   "Abandonar",
 }
 
-var findings = map[string]string{
+var findings = map[intake.Finding]string{
 	intake.SandboxOK:          "GDI aceptó la clave de API y envió su callback de prueba, y el portal verificó la firma. No se notificó a nadie.",
 	intake.SandboxBadKey:      "GDI rechazó la clave de API. Poné en GDI_API_KEY la clave TAD de BackOffice y reiniciá el portal.",
 	intake.SandboxGDIFailed:   "GDI no llegó a hacer la prueba. Revisá GDI_URL y, si está bien, pasale el detalle al soporte de GDI.",
@@ -132,7 +137,7 @@ var findings = map[string]string{
 	intake.SandboxOtherAnswer: "En esa URL respondió algo que no es el portal. Revisá que el proxy la derive al portal.",
 }
 
-var causes = map[string]string{
+var causes = map[intake.Cause]string{
 	intake.CauseMissing:   "Sin firma: suele ser un robot que recorre internet",
 	intake.CauseMalformed: "Firma mal formada",
 	intake.CauseMismatch:  "La firma no coincide: revisá el secreto y la URL de callback",
@@ -166,6 +171,7 @@ var confirmations = map[string]string{
 	"resuelto":    "La decisión quedó registrada.",
 	"guardado":    "Los cambios quedaron guardados.",
 	"reanudado":   "Se reanudaron los envíos, y lo que faltaba volvió a la cola.",
+	"revocado":    "El token quedó revocado.",
 	"eliminado":   "El destino se eliminó.",
 	"inexistente": "Ese destino ya no existía.",
 	"reenviadas":  "Las entregas fallidas volvieron a la cola.",

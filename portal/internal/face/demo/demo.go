@@ -50,9 +50,15 @@ func (d *Demo) notify() (gditest.Notice, error) {
 	})
 }
 
+// filed is what the demo reads of a filing.
+type filed struct {
+	ID     string        `json:"id"`
+	Status filing.Status `json:"status"`
+}
+
 // file has the citizen file a document, whose next so many signatures GDI fails,
 // and returns the filing once it has gone as far as it will.
-func (d *Demo) file(ctx context.Context, reference string, failures int) (f filing.Filing, err error) {
+func (d *Demo) file(ctx context.Context, reference string, failures int) (f filed, err error) {
 	d.GDI.FailNextSignatures(failures, "notary_business_error")
 	if err := d.call(ctx, http.MethodPost, citizenPath+"/filings", filingBody(reference), &f); err != nil {
 		return f, err

@@ -49,10 +49,13 @@ curl -s %[1]s/api/v1/admin/status -H 'Authorization: Bearer %[7]s'
 }
 
 func (d *Demo) sandbox(ctx context.Context) (string, error) {
-	var test intake.Sandbox
+	var test struct {
+		Finding     intake.Finding `json:"finding"`
+		Explanation string         `json:"explanation"`
+	}
 	if err := d.call(ctx, http.MethodPost, "/admin/gdi/webhook-test", "", &test); err != nil {
 		return "", err
-	} else if !test.OK() {
+	} else if test.Finding != intake.SandboxOK {
 		return "", errors.New(test.Explanation)
 	}
 	return "GDI's sandbox test: its signed callback was verified and accepted.", nil
@@ -66,7 +69,7 @@ func (d *Demo) duplicate(ctx context.Context) (string, error) {
 		return "", err
 	}
 	err = await(ctx, func() (bool, error) {
-		var duplicates page.List[intake.Callback]
+		var duplicates page.List[struct{}]
 		err := d.call(ctx, http.MethodGet, "/admin/callbacks?status=duplicate", "", &duplicates)
 		return len(duplicates.Items) == 1, err
 	})

@@ -93,12 +93,12 @@ func (s sink) concerns(found []status.Concern) {
 func (s sink) refusals(counted []intake.Refusal) {
 	counts := map[[2]string]int64{}
 	for _, r := range counted {
-		counts[[2]string{r.Source, r.Cause}] += r.Count
+		counts[[2]string{r.Source, string(r.Cause)}] += r.Count
 	}
 	desc := prometheus.NewDesc(prefix+"refused_signatures_total", "Callbacks answered 401.", []string{"source", "cause"}, nil)
 	for _, source := range []string{intake.GDI, intake.Notificado} {
-		for _, cause := range []string{intake.CauseMissing, intake.CauseMalformed, intake.CauseMismatch, intake.CauseTooOld, intake.CauseTooNew} {
-			s <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(counts[[2]string{source, cause}]), source, cause)
+		for _, cause := range []intake.Cause{intake.CauseMissing, intake.CauseMalformed, intake.CauseMismatch, intake.CauseTooOld, intake.CauseTooNew} {
+			s <- prometheus.MustNewConstMetric(desc, prometheus.CounterValue, float64(counts[[2]string{source, string(cause)}]), source, string(cause))
 		}
 	}
 }

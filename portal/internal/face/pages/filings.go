@@ -26,7 +26,7 @@ func progressOf(f filing.Filing) progress {
 	say := func(text, tone, advice string) progress {
 		return progress{view.Badge{Text: text, Tone: tone}, advice, f.Status == filing.Signed}
 	}
-	var problem string
+	var problem filing.ProblemCode
 	if f.Problem != nil {
 		problem = f.Problem.Code
 	}
@@ -51,7 +51,7 @@ func progressOf(f filing.Filing) progress {
 	return say("Recibido", view.Busy, "Ya lo guardamos y lo estamos enviando al municipio.")
 }
 
-func refusalAdvice(problem string) string {
+func refusalAdvice(problem filing.ProblemCode) string {
 	switch problem {
 	case filing.CitizenNotAllowed:
 		return "Tu cuenta no está habilitada para presentar documentos. Pedí en el municipio que validen tu identidad y presentalo de nuevo."
@@ -70,9 +70,9 @@ func caseAdvice(c *filing.Case) string {
 		return "Estamos abriendo el expediente."
 	case filing.CaseProposed:
 		return "Pedimos que se sume al expediente, y el municipio decide si lo acepta. Si pasan unos días y no lo ves ahí, consultá con el número de documento."
-	case filing.NeedsAttention:
+	case filing.CaseNeedsAttention:
 		return "Falta sumarlo a un expediente, y eso lo tiene que revisar el municipio. No lo presentes de nuevo."
-	case filing.Abandoned:
+	case filing.CaseAbandoned:
 		return "No se sumó a un expediente. Si hace falta, consultá en el municipio con el número de documento."
 	}
 	return "Estamos pidiendo que se sume al expediente."

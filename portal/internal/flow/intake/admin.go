@@ -16,20 +16,21 @@ import (
 
 // Callback is a kept callback, without its body.
 type Callback struct {
-	ID         string    `db:"id" json:"id"`
-	Source     string    `db:"source" json:"source" doc:"gdi or notificado."`
-	Event      *string   `db:"event" json:"event" doc:"Null until it has been read, or if it cannot be."`
-	Status     string    `db:"status" json:"status" doc:"pending, applied, duplicate, ignored, invalid or dismissed."`
-	Error      *string   `db:"error" json:"error" doc:"Why it is invalid, in whole or in some of its documents."`
-	ReceivedAt time.Time `db:"received_at" json:"received_at"`
+	ID         string         `db:"id"`
+	Source     string         `db:"source"`
+	Event      *string        `db:"event"` // nil until it has been read, or if it cannot be
+	Status     CallbackStatus `db:"status"`
+	Error      *string        `db:"error"` // why it is invalid, in whole or in some of its documents
+	ReceivedAt time.Time      `db:"received_at"`
 }
 
-// List returns a page of callbacks, of one status or, if it is empty, of all.
-func (s *Service) List(ctx context.Context, by actor.Actor, status string, p page.Request) (page.List[Callback], error) {
+// List returns a page of callbacks, of the status typed or, if that is empty, of all.
+func (s *Service) List(ctx context.Context, by actor.Actor, typed string, p page.Request) (page.List[Callback], error) {
 	if err := by.May(actor.ListCallbacks); err != nil {
 		return page.List[Callback]{}, err
 	}
-	switch status = strings.ToLower(strings.TrimSpace(status)); status {
+	status := CallbackStatus(strings.ToLower(strings.TrimSpace(typed)))
+	switch status {
 	case "", Pending, Applied, Duplicate, Ignored, Invalid, Dismissed:
 	default:
 		return page.List[Callback]{}, fault.InvalidField("status", "must be pending, applied, duplicate, ignored, invalid or dismissed")
@@ -42,8 +43,8 @@ func (s *Service) List(ctx context.Context, by actor.Actor, status string, p pag
 // Detail is a kept callback, with its body.
 type Detail struct {
 	Callback
-	Body       string `db:"body" json:"body" doc:"As it arrived, but with U+FFFD for any bytes that are not UTF-8."`
-	BodySHA256 string `db:"-" json:"body_sha256" doc:"Of the bytes as they arrived: the callback_sha256 of its events."`
+	Body       string `db:"body"` // as it arrived, but with U+FFFD for any bytes that are not UTF-8
+	BodySHA256 string `db:"-"`    // of the bytes as they arrived: the callback_sha256 of its events
 }
 
 // Get returns a callback with its body, which is a look at its citizen's data.

@@ -11,16 +11,19 @@ import (
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
+// CallbackStatus is what came of a callback.
+type CallbackStatus string
+
 // The statuses of a callback.
 const (
-	Pending   = "pending"
-	Applied   = "applied"
-	Duplicate = "duplicate"
-	Ignored   = "ignored"
+	Pending   CallbackStatus = "pending"
+	Applied   CallbackStatus = "applied"
+	Duplicate CallbackStatus = "duplicate"
+	Ignored   CallbackStatus = "ignored"
 	// Invalid is also a notice of which only some documents could be notified.
-	Invalid = "invalid"
+	Invalid CallbackStatus = "invalid"
 	// Dismissed is an invalid callback that a person has seen to.
-	Dismissed = "dismissed"
+	Dismissed CallbackStatus = "dismissed"
 )
 
 // A large batch is cheaper, but holds SQLite's only writer for longer.
@@ -37,7 +40,7 @@ type progress struct {
 	BroughtNotices bool `db:"brought_notices"`
 }
 
-// part is a callback that a transaction has claimed.
+// part is a callback that a transaction has locked.
 type part struct {
 	*stored
 	progress
@@ -45,7 +48,8 @@ type part struct {
 
 // verdict is what became of a callback.
 type verdict struct {
-	status, event, why string
+	status     CallbackStatus
+	event, why string
 	progress
 }
 
@@ -132,7 +136,7 @@ func (s *Service) apply(ctx context.Context, batch []*stored) (unfinished bool, 
 func (s *Service) commit(ctx context.Context, batch []*stored) (unfinished bool, err error) {
 	var verdicts map[verdict][]string
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		parts, err := claim(ctx, tx, batch)
+		parts, err := lockPending(ctx, tx, batch)
 		if err != nil {
 			return err
 		}

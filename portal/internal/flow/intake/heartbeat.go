@@ -26,9 +26,9 @@ const (
 // Gap is a time in which no replica could store a callback. GDI gives up after
 // about two hours, and a notice that it gave up on cannot be asked for.
 type Gap struct {
-	From        time.Time  `db:"began_at" json:"from"`
-	To          time.Time  `db:"ended_at" json:"to"`
-	DismissedAt *time.Time `db:"dismissed_at" json:"dismissed_at" doc:"When a person said that they had seen to it."`
+	From        time.Time  `db:"began_at"`
+	To          time.Time  `db:"ended_at"`
+	DismissedAt *time.Time `db:"dismissed_at"` // when a person said that they had seen to it
 }
 
 // pulse is what this process knows of its own ability to receive.

@@ -16,13 +16,16 @@ import (
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
+// Cause is why a signature was refused.
+type Cause string
+
 // The causes for which a signature is refused.
 const (
-	CauseMissing   = "missing"
-	CauseMalformed = "malformed"
-	CauseMismatch  = "mismatch"
-	CauseTooOld    = "too_old"
-	CauseTooNew    = "too_new"
+	CauseMissing   Cause = "missing"
+	CauseMalformed Cause = "malformed"
+	CauseMismatch  Cause = "mismatch"
+	CauseTooOld    Cause = "too_old"
+	CauseTooNew    Cause = "too_new"
 )
 
 // loggedRefusals is how many of each cause are logged between two heartbeats.
@@ -31,11 +34,11 @@ const loggedRefusals = 10
 
 // Refusal counts the bad signatures of one cause.
 type Refusal struct {
-	Source    string    `db:"source" json:"source"`
-	Cause     string    `db:"cause" json:"cause" doc:"missing, malformed, mismatch, too_old or too_new."`
-	Count     int64     `db:"count" json:"count"`
-	LastAt    time.Time `db:"last_at" json:"last_at"`
-	Dismissed bool      `db:"dismissed" json:"dismissed" doc:"The operator has seen to it, and none has been refused since."`
+	Source    string    `db:"source"`
+	Cause     Cause     `db:"cause"`
+	Count     int64     `db:"count"`
+	LastAt    time.Time `db:"last_at"`
+	Dismissed bool      `db:"dismissed"` // the operator has seen to it, and none has been refused since
 }
 
 // refusals are the counts that the next heartbeat will store.
@@ -111,11 +114,11 @@ func (s *Service) refuse(ctx context.Context, source string, err error) error {
 		cause = CauseTooNew
 	}
 	if s.refusals.add(Refusal{Source: source, Cause: cause, Count: 1, LastAt: s.db.Now()}) <= loggedRefusals {
-		attrs := []slog.Attr{slog.String("source", source), slog.String("cause", cause), slog.String("error", err.Error())}
+		attrs := []slog.Attr{slog.String("source", source), slog.String("cause", string(cause)), slog.String("error", err.Error())}
 		if source == GDI {
 			attrs = append(attrs, slog.String("checked_path", s.cfg.GDIPath))
 		}
 		s.log.LogAttrs(ctx, slog.LevelWarn, "refused a callback's signature", attrs...)
 	}
-	return &fault.Error{Status: http.StatusUnauthorized, Message: "the signature was refused: " + cause}
+	return &fault.Error{Status: http.StatusUnauthorized, Message: "the signature was refused: " + string(cause)}
 }

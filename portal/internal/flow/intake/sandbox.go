@@ -17,31 +17,34 @@ import (
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
+// Finding is what a sandbox test found.
+type Finding string
+
 // What a sandbox test can find.
 const (
-	SandboxOK          = "ok"
-	SandboxBadKey      = "bad_api_key"
-	SandboxGDIFailed   = "gdi_failed"
-	SandboxNoCallback  = "no_callback_url"
-	SandboxUnreachable = "unreachable"
-	SandboxWrongPath   = "wrong_path"
-	SandboxWrongClock  = "wrong_clock"
-	SandboxWrongSecret = "wrong_secret"
-	SandboxRedirected  = "redirected"
-	SandboxCannotStore = "cannot_store"
-	SandboxOtherAnswer = "other_answer"
-	SandboxOtherServer = "other_server"
+	SandboxOK          Finding = "ok"
+	SandboxBadKey      Finding = "bad_api_key"
+	SandboxGDIFailed   Finding = "gdi_failed"
+	SandboxNoCallback  Finding = "no_callback_url"
+	SandboxUnreachable Finding = "unreachable"
+	SandboxWrongPath   Finding = "wrong_path"
+	SandboxWrongClock  Finding = "wrong_clock"
+	SandboxWrongSecret Finding = "wrong_secret"
+	SandboxRedirected  Finding = "redirected"
+	SandboxCannotStore Finding = "cannot_store"
+	SandboxOtherAnswer Finding = "other_answer"
+	SandboxOtherServer Finding = "other_server"
 )
 
-// Sandbox is the result of GDI's sandbox test, explained.
+// Sandbox is the result of GDI's sandbox test, explained. The last one is stored as JSON.
 type Sandbox struct {
 	At          time.Time `json:"at"`
-	Delivered   bool      `json:"delivered" doc:"GDI's test callback was answered 2xx, by this portal or not. The test passed only if finding is ok."`
-	WebhookURL  string    `json:"webhook_url" doc:"The callback URL in GDI's BackOffice."`
-	StatusCode  *int      `json:"status_code" doc:"What that URL answered; null if GDI could not connect."`
-	Error       *string   `json:"error" doc:"GDI's own words."`
-	Finding     string    `json:"finding" doc:"ok, bad_api_key, gdi_failed, no_callback_url, unreachable, wrong_path, wrong_clock, wrong_secret, redirected, cannot_store, other_answer or other_server."`
-	Explanation string    `json:"explanation" doc:"What happened, and what to fix."`
+	Delivered   bool      `json:"delivered"`
+	WebhookURL  string    `json:"webhook_url"`
+	StatusCode  *int      `json:"status_code"`
+	Error       *string   `json:"error"`
+	Finding     Finding   `json:"finding"`
+	Explanation string    `json:"explanation"`
 	// ClockSkewSeconds is how far GDI's clock is ahead of this one, if it is known.
 	ClockSkewSeconds *int64 `json:"clock_skew_seconds"`
 	// CallbackID is that of the test callback, if this portal kept it.
@@ -112,7 +115,7 @@ func (s *Service) RunTest(ctx context.Context) (Sandbox, error) {
 	return result, nil
 }
 
-func (s *Service) explain(test gdiclient.WebhookTest, kept bool, skew time.Duration) (finding, explanation string) {
+func (s *Service) explain(test gdiclient.WebhookTest, kept bool, skew time.Duration) (finding Finding, explanation string) {
 	signedPath, err := webhook.CallbackPath(test.WebhookURL)
 	wrongPath := err == nil && signedPath != s.cfg.GDIPath
 	switch code := test.StatusCode; {

@@ -69,9 +69,9 @@ func (s *Service) pending(ctx context.Context, limit int) (small []*stored, full
 	return small, n == limit || bytes >= batchBytes, largeID, err
 }
 
-// claim takes the lock that lets one replica apply at a time, and returns the
+// lockPending takes the lock that lets one replica apply at a time, and returns the
 // callbacks that no other has finished meanwhile, with how far each has got.
-func claim(ctx context.Context, tx *store.Tx, callbacks []*stored) (parts []part, err error) {
+func lockPending(ctx context.Context, tx *store.Tx, callbacks []*stored) (parts []part, err error) {
 	if err := tx.Lock(ctx, "apply callbacks"); err != nil {
 		return nil, err
 	}
@@ -104,7 +104,7 @@ func mark(ctx context.Context, tx *store.Tx, v verdict, ids []string) error {
 
 const selectCallbacks = `SELECT id, source, event, status, error, received_at FROM callbacks `
 
-func (s *Service) selectPage(ctx context.Context, status, before string, limit int) (callbacks []Callback, err error) {
+func (s *Service) selectPage(ctx context.Context, status CallbackStatus, before string, limit int) (callbacks []Callback, err error) {
 	filter := `($1 = '' OR status = $1)`
 	if status != "" && status != Applied {
 		filter = `NOT kept AND status = $1`
@@ -129,13 +129,13 @@ func (s *Service) Prune(ctx context.Context, before time.Time) (more bool, err e
 	return deleted == batch, err
 }
 
-func (s *Service) count(ctx context.Context, status string) (n int, err error) {
+func (s *Service) count(ctx context.Context, status CallbackStatus) (n int, err error) {
 	err = s.db.Get(ctx, &n, `SELECT count(*) FROM (SELECT id `+oldestWithStatus+`) AS those`, status, math.MaxInt32)
 	return n, err
 }
 
 // oldest returns when the oldest callback of a status was received, if there is one.
-func (s *Service) oldest(ctx context.Context, status string) (at *time.Time, err error) {
+func (s *Service) oldest(ctx context.Context, status CallbackStatus) (at *time.Time, err error) {
 	if err = s.db.Get(ctx, &at, `SELECT received_at `+oldestWithStatus, status, 1); errors.Is(err, store.ErrNotFound) {
 		err = nil
 	}

@@ -13,35 +13,38 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// The states of a delivery.
+// DeliveryStatus is how a delivery stands.
+type DeliveryStatus string
+
+// The statuses of a delivery.
 const (
-	Pending   = "pending"
-	Delivered = "delivered"
-	Failed    = "failed"
+	Pending   DeliveryStatus = "pending"
+	Delivered DeliveryStatus = "delivered"
+	Failed    DeliveryStatus = "failed"
 )
 
 // Delivery is one event on its way to one endpoint.
 type Delivery struct {
-	ID            string            `db:"id" json:"id"`
-	EventID       string            `db:"event_id" json:"event_id"`
-	EventType     string            `db:"event_type" json:"event_type"`
-	Seq           int64             `db:"seq" json:"seq" doc:"The event's place in the ledger."`
-	Status        string            `db:"status" json:"status" doc:"pending, delivered or failed."`
-	NextAttemptAt *time.Time        `db:"next_attempt_at" json:"next_attempt_at" doc:"Nothing is sent while the endpoint is paused."`
-	Attempts      []DeliveryAttempt `db:"-" json:"attempts" nullable:"false" doc:"Oldest first."`
+	ID            string            `db:"id"`
+	EventID       string            `db:"event_id"`
+	EventType     string            `db:"event_type"`
+	Seq           int64             `db:"seq"` // the event's place in the ledger
+	Status        DeliveryStatus    `db:"status"`
+	NextAttemptAt *time.Time        `db:"next_attempt_at"` // nothing is sent while the endpoint is paused
+	Attempts      []DeliveryAttempt `db:"-"`               // oldest first
 }
 
 // DeliveryAttempt is one request and how it ended.
 type DeliveryAttempt struct {
-	At         time.Time `db:"at" json:"at"`
-	StatusCode *int      `db:"status_code" json:"status_code" doc:"Null when there was no answer."`
-	Error      *string   `db:"error" json:"error" doc:"Null on success, or url_refused, dns_failed, connection_failed, tls_failed, timeout, redirect or bad_status."`
-	Detail     *string   `db:"detail" json:"detail" doc:"The error in words."`
+	At         time.Time `db:"at"`
+	StatusCode *int      `db:"status_code"` // nil when there was no answer
+	Error      *string   `db:"error"`
+	Detail     *string   `db:"detail"` // the error in words
 }
 
 // Deliveries returns an endpoint's log, newest first: all of it, or the
-// deliveries with the given status.
-func (s *Service) Deliveries(ctx context.Context, by actor.Actor, endpointID, status string, r page.Request) (page.List[Delivery], error) {
+// deliveries with the status typed.
+func (s *Service) Deliveries(ctx context.Context, by actor.Actor, endpointID, typed string, r page.Request) (page.List[Delivery], error) {
 	if err := by.May(actor.ViewEndpoints); err != nil {
 		return page.List[Delivery]{}, err
 	}
@@ -49,8 +52,8 @@ func (s *Service) Deliveries(ctx context.Context, by actor.Actor, endpointID, st
 	if err != nil {
 		return page.List[Delivery]{}, err
 	}
-	status = strings.ToLower(strings.TrimSpace(status))
-	if !slices.Contains([]string{"", Pending, Delivered, Failed}, status) {
+	status := DeliveryStatus(strings.ToLower(strings.TrimSpace(typed)))
+	if !slices.Contains([]DeliveryStatus{"", Pending, Delivered, Failed}, status) {
 		return page.List[Delivery]{}, fault.InvalidField("status", "must be pending, delivered or failed")
 	}
 	return page.Read(r, func(d Delivery) string { return d.ID }, func(before string, limit int) ([]Delivery, error) {

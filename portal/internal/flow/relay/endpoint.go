@@ -25,20 +25,29 @@ const (
 	overlap = 24 * time.Hour
 )
 
+// EndpointStatus says whether an endpoint is being sent events.
+type EndpointStatus string
+
+// The statuses of an endpoint.
+const (
+	Active EndpointStatus = "active"
+	Paused EndpointStatus = "paused"
+)
+
 // Endpoint is a URL that is sent events.
 type Endpoint struct {
-	ID                      string     `json:"id"`
-	URL                     string     `json:"url"`
-	EventTypes              []string   `json:"event_types" nullable:"false" doc:"A lone * stands for every type, later ones too."`
-	Status                  string     `json:"status" doc:"active or paused."`
-	Failures                int        `json:"consecutive_failures"`
-	FailingSince            *time.Time `json:"failing_since"`
-	LastSuccessAt           *time.Time `json:"last_success_at"`
-	PausedAt                *time.Time `json:"paused_at"`
-	PreviousSecretExpiresAt *time.Time `json:"previous_secret_expires_at" doc:"Until then requests carry two signatures."`
-	CreatedAt               time.Time  `json:"created_at"`
+	ID                      string
+	URL                     string
+	EventTypes              []string // a lone * stands for every type, later ones too
+	Status                  EndpointStatus
+	Failures                int
+	FailingSince            *time.Time
+	LastSuccessAt           *time.Time
+	PausedAt                *time.Time
+	PreviousSecretExpiresAt *time.Time // until then requests carry two signatures
+	CreatedAt               time.Time
 	// SecretTag tells one secret from another, and gives none away.
-	SecretTag string `json:"-"`
+	SecretTag string
 }
 
 // ErrSecretReplaced refuses to replace a secret that is no longer the endpoint's.
@@ -47,17 +56,17 @@ var ErrSecretReplaced = fault.Conflict("the secret has been replaced already")
 // EndpointWithSecret is the answer to a registration or a rotation.
 type EndpointWithSecret struct {
 	Endpoint
-	Secret string `json:"secret" doc:"Shown only this once."`
+	Secret string // shown only this once
 }
 
 func (e endpoint) view(now time.Time) Endpoint {
 	v := Endpoint{
-		ID: e.ID, URL: e.URL, EventTypes: strings.Split(e.EventTypes, ","), Status: "active", CreatedAt: e.CreatedAt,
+		ID: e.ID, URL: e.URL, EventTypes: strings.Split(e.EventTypes, ","), Status: Active, CreatedAt: e.CreatedAt,
 		Failures: e.Failures, FailingSince: e.FailingSince, LastSuccessAt: e.LastSuccessAt, PausedAt: e.PausedAt,
 		SecretTag: e.secretTag(),
 	}
 	if e.PausedAt != nil {
-		v.Status = "paused"
+		v.Status = Paused
 	}
 	if len(e.secrets(now)) > 1 {
 		v.PreviousSecretExpiresAt = e.PreviousExpiresAt

@@ -233,9 +233,9 @@ func (f *fixture) exhaust() {
 	}
 }
 
-func (f *fixture) deliveries(id, status string) []Delivery {
+func (f *fixture) deliveries(id string, status DeliveryStatus) []Delivery {
 	f.t.Helper()
-	list, err := f.Deliveries(f.t.Context(), actor.AdminToken(), id, status, page.Request{Limit: 500})
+	list, err := f.Deliveries(f.t.Context(), actor.AdminToken(), id, string(status), page.Request{Limit: 500})
 	f.check(err)
 	return list.Items
 }

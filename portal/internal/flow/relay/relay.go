@@ -67,9 +67,9 @@ func New(db *store.DB, ledger *ledger.Ledger, runner *jobs.Runner, log *slog.Log
 
 // Backlog is what the relay has not delivered.
 type Backlog struct {
-	PendingDeliveries int `db:"pending" json:"pending_deliveries"`
-	FailedDeliveries  int `db:"failed" json:"failed_deliveries"`
-	PausedEndpoints   int `db:"paused" json:"paused_endpoints"`
+	PendingDeliveries int `db:"pending"`
+	FailedDeliveries  int `db:"failed"`
+	PausedEndpoints   int `db:"paused"`
 }
 
 // Status counts the backlog. It reads no row of what was delivered.

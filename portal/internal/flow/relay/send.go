@@ -27,10 +27,10 @@ const (
 
 // TestResult is how an endpoint answered the test event.
 type TestResult struct {
-	EventID   string `json:"event_id"`
-	Delivered bool   `json:"delivered"`
+	EventID   string
+	Delivered bool
 	DeliveryAttempt
-	Body string `json:"body" doc:"The first 4 KiB of the reply."`
+	Body string // the first 4 KiB of the reply
 }
 
 // Test sends webhook.test and waits for the answer. It works on a paused

@@ -136,7 +136,7 @@ func markDelivered(ctx context.Context, tx *store.Tx, ids []string) error {
 }
 
 // markTried passes over a delivery that was moved on or restarted meanwhile.
-func markTried(ctx context.Context, tx *store.Tx, ids []string, tries int, status string, next, finished *time.Time) error {
+func markTried(ctx context.Context, tx *store.Tx, ids []string, tries int, status DeliveryStatus, next, finished *time.Time) error {
 	_, err := tx.Exec(ctx, `
 		UPDATE deliveries SET tries = tries + 1, status = $1, next_attempt_at = $2, finished_at = $3
 		WHERE id IN ($4) AND tries = $5 AND finished_at IS NULL`, status, next, finished, ids, tries)
@@ -177,8 +177,8 @@ const deliveryColumns = `id, event_id, event_type, seq, status, next_attempt_at`
 
 // listDeliveries takes one of the three states, or "" for any. It goes into the
 // query's text because SQLite picks a partial index by that alone.
-func listDeliveries(ctx context.Context, q store.Querier, endpointID, status, before string, limit int) ([]Delivery, error) {
-	filter := map[string]string{
+func listDeliveries(ctx context.Context, q store.Querier, endpointID string, status DeliveryStatus, before string, limit int) ([]Delivery, error) {
+	filter := map[DeliveryStatus]string{
 		Pending: `AND status = 'pending'`, Delivered: `AND status = 'delivered'`, Failed: `AND status = 'failed'`,
 	}[status]
 	return readDeliveries(ctx, q, `

@@ -47,11 +47,11 @@ const (
 
 // Concern is something that a person should see to.
 type Concern struct {
-	Code     Code       `json:"code" doc:"docs/concerns.md lists them. The list is open."`
-	Severity Severity   `json:"severity" doc:"critical or warning."`
-	Count    int        `json:"count" doc:"How many things are affected; 1 for a condition."`
-	Since    *time.Time `json:"since" doc:"When it began for the oldest of them, if that is known. For refused signatures, the latest."`
-	OldestID *string    `json:"oldest_id" doc:"That oldest filing, citizen, document, message or endpoint, if it is one."`
+	Code     Code // docs/concerns.md lists them. The list is open
+	Severity Severity
+	Count    int // how many things are affected; 1 for a condition
+	Since    *time.Time
+	OldestID *string // that oldest filing, citizen, document, message or endpoint, if it is one
 }
 
 // Kinds returns every kind of concern, with its severity and nothing counted.

@@ -38,26 +38,26 @@ type Reader struct {
 
 // Report is how the portal stands.
 type Report struct {
-	Concerns           []Concern        `json:"concerns" nullable:"false" doc:"What a person should see to, the gravest first. Empty when all is well."`
-	Backlogs           Backlogs         `json:"backlogs"`
-	Budget             gateway.Budget   `json:"budget"`
-	LastGDIFailure     *gateway.Failure `json:"last_gdi_failure"`
-	LastPDFHostFailure *pdf.HostFailure `json:"last_pdf_host_failure"`
-	Filings            filing.Counts    `json:"filings"`
-	Deliveries         relay.Backlog    `json:"deliveries"`
-	LastCallbackAt     *time.Time       `json:"last_callback_at"`
-	LastWebhookTest    *intake.Sandbox  `json:"last_webhook_test" doc:"Null if the sandbox test has never been run."`
-	InvalidCallbacks   int              `json:"invalid_callbacks" doc:"Signed but not understood. Each may be a notice that nobody has been shown."`
-	RefusedSignatures  []intake.Refusal `json:"refused_signatures" nullable:"false"`
-	Gaps               []intake.Gap     `json:"gaps" nullable:"false" doc:"The latest 50 times in which no callback could be received, newest first."`
-	LedgerHead         ledger.Head      `json:"ledger_head"`
+	Concerns           []Concern // what a person should see to, the gravest first. Empty when all is well
+	Backlogs           Backlogs
+	Budget             gateway.Budget
+	LastGDIFailure     *gateway.Failure
+	LastPDFHostFailure *pdf.HostFailure
+	Filings            filing.Counts
+	Deliveries         relay.Backlog
+	LastCallbackAt     *time.Time
+	LastWebhookTest    *intake.Sandbox // nil if the sandbox test has never been run
+	InvalidCallbacks   int
+	RefusedSignatures  []intake.Refusal
+	Gaps               []intake.Gap // the latest 50 times in which no callback could be received, newest first
+	LedgerHead         ledger.Head
 }
 
 // Backlogs count the work that is waiting.
 type Backlogs struct {
-	Callbacks int   `json:"callbacks" doc:"Kept, and yet to be applied."`
-	Citizens  int   `json:"citizens" doc:"Of whom GDI has yet to be told or asked."`
-	Archive   int64 `json:"archive" doc:"PDFs yet to be copied; during a burst, an upper bound."`
+	Callbacks int   // kept, and yet to be applied
+	Citizens  int   // of whom GDI has yet to be told or asked
+	Archive   int64 // PDFs yet to be copied; during a burst, an upper bound
 }
 
 // Read returns the report. Its cost follows the work waiting, not what is stored.
@@ -79,8 +79,8 @@ func (r *Reader) Read(ctx context.Context, by actor.Actor) (report Report, err e
 	))
 	report.Backlogs.Callbacks, report.InvalidCallbacks, report.LastCallbackAt = receiving.Pending, receiving.Invalid, receiving.LastCallbackAt
 	report.LastWebhookTest = receiving.LastTest
-	report.RefusedSignatures = append([]intake.Refusal{}, receiving.Refusals...)
-	report.Gaps = append([]intake.Gap{}, receiving.Gaps...)
+	report.RefusedSignatures = receiving.Refusals
+	report.Gaps = receiving.Gaps
 	found.noteReceiving(receiving, r.DB.Now())
 	found.noteGDI(report.LastGDIFailure)
 	found.notePDFHost(report.LastPDFHostFailure)

@@ -13,34 +13,37 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
+// Action is the kind of a decision.
+type Action string
+
 // What a person can decide about a filing.
 const (
-	Resubmit  = "resubmit"
-	AdoptCase = "adopt_case"
-	OpenCase  = "open_case"
-	Propose   = "propose" // to its case again, as after GDI's staff rejected it
-	Abandon   = "abandon"
-	Dismiss   = "dismiss" // the warning that it was signed twice
+	Resubmit  Action = "resubmit"
+	AdoptCase Action = "adopt_case"
+	OpenCase  Action = "open_case"
+	Propose   Action = "propose" // to its case again, as after GDI's staff rejected it
+	Abandon   Action = "abandon"
+	Dismiss   Action = "dismiss" // the warning that it was signed twice
 )
 
 // Decision is a person's word on a filing.
 type Decision struct {
-	Action              string `json:"action" doc:"resubmit, adopt_case, open_case, propose, abandon or dismiss."`
-	Reason              string `json:"reason" doc:"Why, for the record. At most 1,000 characters."`
-	CaseID              string `json:"case_id,omitempty" doc:"For adopt_case: the ID or the number of one of the citizen's cases."`
-	AcceptDuplicateRisk bool   `json:"accept_duplicate_risk,omitempty" doc:"For resubmit: go ahead though an earlier attempt may yet be signed."`
+	Action              Action
+	Reason              string // why, for the record. At most 1,000 characters
+	CaseID              string // for adopt_case: the ID or the number of one of the citizen's cases
+	AcceptDuplicateRisk bool   // for resubmit: go ahead though an earlier attempt may yet be signed
 }
 
 // Resolution is a decision that was carried out.
 type Resolution struct {
-	At                    time.Time `db:"at" json:"at"`
-	Action                string    `db:"action" json:"action"`
-	Reason                string    `db:"reason" json:"reason"`
-	AcceptedDuplicateRisk bool      `db:"accepted_duplicate_risk" json:"accepted_duplicate_risk"`
-	// Who decided, which the first release did not record.
-	ByKind actor.Kind `db:"by_kind" json:"-"`
-	ByID   string     `db:"by_id" json:"-"`
-	ByName string     `db:"by_name" json:"-"`
+	At                    time.Time `db:"at"`
+	Action                Action    `db:"action"`
+	Reason                string    `db:"reason"`
+	AcceptedDuplicateRisk bool      `db:"accepted_duplicate_risk"`
+	// ByKind, ByID and ByName say who decided. The first release did not record it.
+	ByKind actor.Kind `db:"by_kind"`
+	ByID   string     `db:"by_id"`
+	ByName string     `db:"by_name"`
 }
 
 var (
@@ -53,18 +56,18 @@ var (
 )
 
 // actions lists what may be decided about the filing as it stands.
-func (f *filing) actions() (actions []string) {
+func (f *filing) actions() (actions []Action) {
 	switch {
-	case f.CaseStatus == NeedsAttention && f.CaseID == "":
-		actions = []string{AdoptCase, OpenCase, Abandon}
-	case f.CaseStatus == NeedsAttention:
-		actions = []string{Propose, AdoptCase, Abandon}
+	case f.CaseStatus == CaseNeedsAttention && f.CaseID == "":
+		actions = []Action{AdoptCase, OpenCase, Abandon}
+	case f.CaseStatus == CaseNeedsAttention:
+		actions = []Action{Propose, AdoptCase, Abandon}
 	case f.CaseStatus == CaseProposed:
-		actions = []string{Propose}
+		actions = []Action{Propose}
 	case f.Status == NeedsAttention, f.Status == Refused:
-		actions = []string{Resubmit, Abandon}
+		actions = []Action{Resubmit, Abandon}
 	case f.Status == Pending:
-		actions = []string{Abandon}
+		actions = []Action{Abandon}
 	}
 	if f.SignedTwiceAt != nil {
 		actions = append(actions, Dismiss)
@@ -72,21 +75,25 @@ func (f *filing) actions() (actions []string) {
 	return actions
 }
 
-func (f *filing) allow(action string) error {
+func (f *filing) allow(action Action) error {
 	actions := f.actions()
 	switch {
 	case slices.Contains(actions, action):
 		return nil
 	case actions == nil:
-		return fault.Conflict("the filing is " + f.Status + ", and there is nothing to resolve")
+		return fault.Conflict("the filing is " + string(f.Status) + ", and there is nothing to resolve")
 	}
-	return fault.Conflict("as the filing stands, the action can only be " + strings.Join(actions, " or "))
+	names := make([]string, len(actions))
+	for i, a := range actions {
+		names[i] = string(a)
+	}
+	return fault.Conflict("as the filing stands, the action can only be " + strings.Join(names, " or "))
 }
 
 func (d *Decision) clean() error {
-	d.Action, d.Reason, d.CaseID = strings.ToLower(strings.TrimSpace(d.Action)), strings.TrimSpace(store.Text(d.Reason)), gdiid.Clean(d.CaseID)
+	d.Action, d.Reason, d.CaseID = Action(strings.ToLower(strings.TrimSpace(string(d.Action)))), strings.TrimSpace(store.Text(d.Reason)), gdiid.Clean(d.CaseID)
 	var bad []fault.Field
-	if !slices.Contains([]string{Resubmit, AdoptCase, OpenCase, Propose, Abandon, Dismiss}, d.Action) {
+	if !slices.Contains([]Action{Resubmit, AdoptCase, OpenCase, Propose, Abandon, Dismiss}, d.Action) {
 		bad = append(bad, fault.Field{Name: "action", Message: "must be resubmit, adopt_case, open_case, propose, abandon or dismiss"})
 	}
 	if d.Reason == "" || utf8.RuneCountInString(d.Reason) > 1000 {
@@ -101,12 +108,12 @@ func (d *Decision) clean() error {
 	return nil
 }
 
-func (f *filing) decide(action string, adopted gdiclient.Case) {
+func (f *filing) decide(action Action, adopted gdiclient.Case) {
 	if action == Dismiss {
 		f.SignedTwiceAt = nil
 		return
 	}
-	f.Deadline = f.now.Add(patience)
+	f.Deadline = f.now.Add(timeLimit)
 	f.proceed()
 	switch action {
 	case Resubmit:
@@ -122,7 +129,7 @@ func (f *filing) decide(action string, adopted gdiclient.Case) {
 		f.CaseStatus, f.CaseChecked = CaseWaiting, false
 	case Abandon:
 		if f.CaseStatus != "" {
-			f.CaseStatus = Abandoned
+			f.CaseStatus = CaseAbandoned
 		}
 		if f.Status != Signed {
 			f.Status = Abandoned

@@ -20,63 +20,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// The statuses of a filing.
-const (
-	Pending        = "pending" // not yet accepted by GDI
-	Signing        = "signing"
-	Signed         = "signed"
-	Refused        = "refused"
-	NeedsAttention = "needs_attention"
-	Abandoned      = "abandoned"
-)
-
-// The statuses of a filing's case, besides NeedsAttention and Abandoned.
-const (
-	CaseOpening  = "opening"  // to be opened, once the document is signed
-	CaseWaiting  = "waiting"  // exists; the document is yet to be proposed
-	CaseProposed = "proposed" // GDI's staff accept or reject it, and GDI announces neither
-)
-
-// The statuses of an attempt, besides Pending, Signed and Refused.
-const (
-	Queued    = "queued"
-	Failed    = "failed"
-	Cancelled = "cancelled" // GDI never took it, and it will not be sent
-	Unknown   = "unknown"   // a send went unanswered, and it will not be sent again
-)
-
-// The codes of a [Problem] that holds a filing, which then goes on by itself.
-const (
-	AwaitingRegistration = "awaiting_registration"
-	RateLimited          = "rate_limited"
-	GDIUnauthorized      = "gdi_unauthorized"
-	GDIUnavailable       = "gdi_unavailable"
-	GDIWorking           = "gdi_working"
-	ContentUnreadable    = "content_unreadable"
-	CaseUnconfirmed      = "case_unconfirmed"
-)
-
-// The codes of a [Problem] that ends a filing as refused.
-const (
-	ContentRefused    = "content_refused"
-	CitizenNotAllowed = "citizen_not_allowed"
-	NotFoundAtGDI     = "not_found_at_gdi"
-)
-
-// The codes of a [Problem] that needs a person.
-const (
-	SignatureFailed        = "signature_failed"
-	SignatureOverdue       = "signature_overdue"
-	TooOld                 = "too_old"
-	RefusedAfterUnanswered = "refused_after_unanswered"
-	KeyConflict            = "key_conflict"
-	APIKeyChanged          = "api_key_changed"
-	SignedAfterAbandon     = "signed_after_abandon"
-	CaseRefused            = "case_refused"
-	CaseUncertain          = "case_uncertain"
-	CaseOverdue            = "case_overdue"
-)
-
 // Config is what the service works with.
 type Config struct {
 	// Resubmits is how many failed signatures are re-submitted without a person.
@@ -108,55 +51,53 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 
 // Filing is a filing as callers see it.
 type Filing struct {
-	ID                  string    `json:"id"`
-	CitizenID           string    `json:"citizen_id" doc:"The portal's own ID for the citizen, good as {c} in any route."`
-	DocumentTypeAcronym string    `json:"document_type_acronym"`
-	Reference           string    `json:"reference"`
-	CreatedAt           time.Time `json:"created_at"`
-	Status              string    `json:"status" doc:"pending, signing, signed, refused, needs_attention or abandoned."`
-	Problem             *Problem  `json:"problem" doc:"Why it is held, was refused or needs attention. Not worded for citizens."`
-	DocumentID          *string   `json:"document_id" doc:"The signed document; until then, that of the current attempt."`
-	OfficialNumber      *string   `json:"official_number"`
-	Attempts            []Attempt `json:"attempts" nullable:"false"`
-	Case                *Case     `json:"case"`
+	ID                  string
+	CitizenID           string // the portal's own ID for the citizen
+	DocumentTypeAcronym string
+	Reference           string
+	CreatedAt           time.Time
+	Status              Status
+	Problem             *Problem // why it is held, was refused or needs attention. Not worded for citizens
+	DocumentID          *string  // the signed document; until then, that of the current attempt
+	OfficialNumber      *string
+	Attempts            []Attempt
+	Case                *Case
 
 	// SignedAt is when the portal learned of the signature. FiledBy and FiledVia
 	// say who sent the filing and what vouched for them. ContentSHA256 is the hash
 	// of the bytes that GDI is sent. The first release recorded none of these.
-	SignedAt      *time.Time `json:"signed_at"`
-	FiledBy       actor.Ref  `json:"-"`
-	FiledVia      string     `json:"-"`
-	ContentSHA256 string     `json:"-"`
+	SignedAt      *time.Time
+	FiledBy       actor.Ref
+	FiledVia      string
+	ContentSHA256 string
 	// Representative is the name of the one who sent it, if one did. Only lists of a citizen's filings have it.
-	Representative string `json:"-"`
+	Representative string
 }
 
 // Problem says why a filing is not moving.
 type Problem struct {
-	_             struct{}   `nullable:"true"`
-	Code          string     `json:"code"`
-	Message       string     `json:"message"`
-	Since         time.Time  `json:"since"`
-	NextAttemptAt *time.Time `json:"next_attempt_at" doc:"Null if the portal will not try again by itself."`
-	CorrelationID *string    `json:"correlation_id" doc:"What GDI's support asks for."`
+	Code          ProblemCode
+	Message       string
+	Since         time.Time
+	NextAttemptAt *time.Time // nil if the portal will not try again by itself
+	CorrelationID *string    // what GDI's support asks for
 }
 
 // Attempt is one submission for signature, under an idempotency key of its own.
 type Attempt struct {
-	Number         int     `json:"number"`
-	DocumentID     *string `json:"document_id"`
-	SessionID      *string `json:"session_id"`
-	Status         string  `json:"status" doc:"pending, queued, signed, failed, refused, cancelled or unknown."`
-	OfficialNumber *string `json:"official_number"`
-	FailureReason  *string `json:"failure_reason" doc:"GDI's code for its support. Never show it to a citizen."`
+	Number         int
+	DocumentID     *string
+	SessionID      *string
+	Status         AttemptStatus
+	OfficialNumber *string
+	FailureReason  *string // GDI's code for its support. Never show it to a citizen
 }
 
 // Case is the case that a filing's document goes to.
 type Case struct {
-	_      struct{} `nullable:"true"`
-	ID     *string  `json:"id"`
-	Number *string  `json:"number"`
-	Status string   `json:"status" doc:"opening, waiting, proposed, needs_attention or abandoned. GDI's staff may yet reject what is proposed."`
+	ID     *string
+	Number *string
+	Status CaseStatus
 }
 
 func (f *filing) view() Filing {

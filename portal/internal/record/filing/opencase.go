@@ -44,13 +44,13 @@ func (s *Service) lookalikes(ctx context.Context, f *filing, cases []gdiclient.C
 		return nil, err
 	}
 	template := slices.IndexFunc(templates, func(t gdiclient.CaseTemplate) bool { return gdiid.Clean(t.ID) == f.CaseTemplateID })
-	claimed, err := s.openedCases(ctx, f)
+	opened, err := s.openedCases(ctx, f)
 	for i := range cases {
 		cases[i].CaseID = gdiid.Clean(cases[i].CaseID)
 	}
 	return slices.DeleteFunc(cases, func(c gdiclient.Case) bool {
 		otherTemplate := template >= 0 && c.TemplateAcronym != "" && c.TemplateAcronym != templates[template].Acronym
-		return otherTemplate || slices.Contains(claimed, c.CaseID)
+		return otherTemplate || slices.Contains(opened, c.CaseID)
 	}), err
 }
 
@@ -75,9 +75,9 @@ func (s *Service) openCase(ctx context.Context, seen *filing) error {
 	}
 	return s.change(ctx, seen.ID, func(f *filing) error {
 		if f.CaseID == "" {
-			abandoned := f.CaseStatus == Abandoned
+			abandoned := f.CaseStatus == CaseAbandoned
 			if f.adopt(created.CaseID, created.CaseNumber); abandoned {
-				f.CaseStatus = Abandoned
+				f.CaseStatus = CaseAbandoned
 			}
 		}
 		return nil

@@ -46,7 +46,7 @@ func (s *Service) Find(ctx context.Context, c citizen.Citizen, id string) (Filin
 // document, or fault.ErrNotFound. Like [Service.Find], it takes no actor.
 func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID string) (Filing, error) {
 	signature, err := s.selectSignature(ctx, gdiid.Clean(documentID))
-	if errors.Is(err, store.ErrNotFound) || err == nil && (signature.FilingID == nil || signature.Status != Signed) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && (signature.FilingID == nil || signature.Status != DocumentSigned) {
 		return Filing{}, fault.ErrNotFound
 	} else if err != nil {
 		return Filing{}, err
@@ -99,8 +99,8 @@ func (s *Service) nameRepresentatives(ctx context.Context, filings []Filing) err
 // Overview is a filing as its operator sees it in a list.
 type Overview struct {
 	Filing
-	Citizen       citizen.Named `json:"citizen"`
-	SignedTwiceAt *time.Time    `json:"signed_twice_at" doc:"When a second attempt got an official number. Null once that is dismissed."`
+	Citizen       citizen.Named
+	SignedTwiceAt *time.Time // when a second attempt got an official number. Nil once that is dismissed
 }
 
 func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview, error) {
@@ -124,8 +124,8 @@ func (s *Service) names(ctx context.Context, filings []*filing) (map[string]citi
 // Detail is all that its operator sees of a filing.
 type Detail struct {
 	Overview
-	Actions     []string     `json:"actions" nullable:"false" doc:"What resolve accepts as it stands."`
-	Resolutions []Resolution `json:"resolutions" nullable:"false"`
+	Actions     []Action // what resolve accepts as it stands
+	Resolutions []Resolution
 }
 
 // Detail returns anyone's filing, to those who may search them all.
@@ -153,13 +153,13 @@ func (s *Service) detail(ctx context.Context, id string) (Detail, error) {
 		return Detail{}, err
 	}
 	resolutions, err := s.selectResolutions(ctx, f.ID)
-	return Detail{overviews[0], append([]string{}, f.actions()...), append([]Resolution{}, resolutions...)}, err
+	return Detail{overviews[0], f.actions(), resolutions}, err
 }
 
 // Counts are the filings that are not finished, or that a person should see.
 type Counts struct {
-	InProgress     int `db:"in_progress" json:"in_progress" doc:"Under way, the held among them."`
-	Held           int `db:"held" json:"held" doc:"Waiting on a problem; they go on by themselves."`
-	NeedsAttention int `db:"needs_attention" json:"needs_attention"`
-	SignedTwice    int `db:"signed_twice" json:"signed_twice" doc:"With a second official number that nobody has dismissed."`
+	InProgress     int `db:"in_progress"` // under way, the held among them
+	Held           int `db:"held"`        // waiting on a problem; they go on by themselves
+	NeedsAttention int `db:"needs_attention"`
+	SignedTwice    int `db:"signed_twice"` // with a second official number that nobody has dismissed
 }

@@ -16,9 +16,11 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
 
-// SignedTwice is the [Filter.Status] of filings that got a second official
-// number which nobody has dismissed.
-const SignedTwice = "signed_twice"
+// What [Filter.Status] takes besides a [Status].
+const (
+	Held        = "held"         // waiting on a problem
+	SignedTwice = "signed_twice" // with a second official number that nobody has dismissed
+)
 
 // searchBatch is how many filings a search reads at a time. They are matched
 // here because the two databases share no way to ignore accents.
@@ -26,8 +28,8 @@ const searchBatch = 1000
 
 // Filter narrows a list of everyone's filings. The zero Filter lists them all.
 type Filter struct {
-	Status string `query:"status" doc:"A filing's status, held or signed_twice. needs_attention takes in those whose case needs it."`
-	Query  string `query:"q" doc:"A citizen's CUIL or UUID; a filing's or its document's ID; or words of the reference, the official or case number and the citizen's name, in any order, case or accents."`
+	Status string
+	Query  string // a citizen, an ID, or words of the reference, the numbers and the name
 }
 
 // String is the filter as the audit log has it.
@@ -44,15 +46,15 @@ func (f Filter) String() string {
 
 // statusConditions is the SQL for each Filter.Status.
 var statusConditions = map[string]string{
-	"":             `true`,
-	Pending:        `status = 'pending'`,
-	Signing:        `status = 'signing'`,
-	Signed:         `status = 'signed'`,
-	Refused:        `status = 'refused'`,
-	Abandoned:      `status = 'abandoned'`,
-	NeedsAttention: `standing = 'attention'`,
-	held:           `standing = 'held'`,
-	SignedTwice:    `signed_twice_at IS NOT NULL`,
+	"":                `true`,
+	"pending":         `status = 'pending'`,
+	"signing":         `status = 'signing'`,
+	"signed":          `status = 'signed'`,
+	"refused":         `status = 'refused'`,
+	"abandoned":       `status = 'abandoned'`,
+	"needs_attention": `standing = 'attention'`,
+	Held:              `standing = 'held'`,
+	SignedTwice:       `signed_twice_at IS NOT NULL`,
 }
 
 // List returns a page of everyone's filings.

@@ -157,7 +157,7 @@ func (s *Service) accepted(ctx context.Context, id string, number int, reply gdi
 				}
 				return nil
 			}
-			a.Status, a.Unanswered, a.DocumentID, a.SessionID = Queued, 0, documentID, reply.SessionID
+			a.Status, a.Unanswered, a.DocumentID, a.SessionID = AttemptQueued, 0, documentID, reply.SessionID
 			a.ExpiresAt, a.PollAt = new(cmp.Or(reply.ExpiresAt, f.now.Add(30*time.Minute))), new(f.now.Add(pollDelay(0)))
 			if a == f.current() && (f.Status == Pending || f.Status == NeedsAttention) {
 				f.Status = Signing

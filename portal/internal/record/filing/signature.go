@@ -14,11 +14,11 @@ import (
 
 // Signature is what became of a document's signature, whoever filed it.
 type Signature struct {
-	DocumentID     string  `db:"document_id" json:"id"`
-	Status         string  `db:"status" json:"status" doc:"signed, which is final, or failed."`
-	OfficialNumber *string `db:"official_number" json:"official_number"`
-	FailureReason  *string `db:"failure_reason" json:"failure_reason" doc:"GDI's code for its support. Never show it to a citizen."`
-	FilingID       *string `db:"filing_id" json:"filing_id" doc:"Null if it was not filed through this portal."`
+	DocumentID     string         `db:"document_id"`
+	Status         DocumentStatus `db:"status"` // signed, which is final, or failed
+	OfficialNumber *string        `db:"official_number"`
+	FailureReason  *string        `db:"failure_reason"` // GDI's code for its support. Never show it to a citizen
+	FilingID       *string        `db:"filing_id"`      // nil if it was not filed through this portal
 }
 
 // Outcome is GDI's word on a signature, from a callback or from asking.
@@ -57,15 +57,15 @@ func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news boo
 	number := strings.TrimSpace(store.Text(o.OfficialNumber))
 	event := ledger.Event{Data: ledger.Data{DocumentID: signature.DocumentID, OfficialNumber: number, CallbackSHA256: o.CallbackSHA256}}
 	switch {
-	case o.Signed && signature.Status != Signed:
+	case o.Signed && signature.Status != DocumentSigned:
 		event.Type = ledger.DocumentSigned
-		signature.Status, signature.OfficialNumber, signature.FailureReason = Signed, store.Null(number), nil
+		signature.Status, signature.OfficialNumber, signature.FailureReason = DocumentSigned, store.Null(number), nil
 	case o.Signed && signature.OfficialNumber == nil && number != "":
 		event.Type = ledger.DocumentNumbered // GDI can announce a signature without its number
 		signature.OfficialNumber = &number
-	case !o.Signed && signature.Status == Queued:
+	case !o.Signed && signature.Status == DocumentQueued:
 		event.Type = ledger.DocumentSignatureFailed
-		signature.Status, signature.FailureReason = Failed, new(cmp.Or(o.FailureReason, "unknown"))
+		signature.Status, signature.FailureReason = DocumentFailed, new(cmp.Or(o.FailureReason, "unknown"))
 	default:
 		return false, nil
 	}
@@ -89,9 +89,9 @@ func (s *Service) apply(f *filing, signature Signature) {
 	for _, a := range f.attempts {
 		switch {
 		case a.DocumentID != signature.DocumentID:
-		case signature.Status == Failed:
+		case signature.Status == DocumentFailed:
 			f.failed(a, *signature.FailureReason, s.cfg.Resubmits)
-		case signature.Status == Signed:
+		case signature.Status == DocumentSigned:
 			f.signed(a, *cmp.Or(signature.OfficialNumber, new("")))
 		}
 	}

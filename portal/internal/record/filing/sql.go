@@ -88,7 +88,7 @@ func insert(ctx context.Context, tx *store.Tx, f *filing, clientKey, blobKey str
 		ON CONFLICT (client_key) DO NOTHING`,
 		f.ID, f.CitizenID, store.Null(clientKey), f.RequestSHA256, f.DocumentType, f.Reference, f.CreatedAt, f.Status, f.standing(),
 		f.Deadline, f.NextAt, f.CaseStatus, f.CaseID, f.CaseTemplateID, f.CaseReference,
-		f.ContentSHA256, string(f.FiledByKind), f.FiledByID, f.FiledVia)
+		f.ContentSHA256, f.FiledByKind, f.FiledByID, f.FiledVia)
 	if err != nil || n == 0 {
 		return false, err
 	}
@@ -231,7 +231,7 @@ func deleteContent(ctx context.Context, tx *store.Tx, id string) error {
 
 func insertResolution(ctx context.Context, tx *store.Tx, id string, r Resolution) error {
 	return tx.Insert(ctx, "filing_resolutions (id, filing_id, at, action, reason, accepted_duplicate_risk, by_kind, by_id, by_name)",
-		[]store.Row{{store.NewID(r.At), id, r.At, r.Action, r.Reason, r.AcceptedDuplicateRisk, string(r.ByKind), r.ByID, r.ByName}})
+		[]store.Row{{store.NewID(r.At), id, r.At, r.Action, r.Reason, r.AcceptedDuplicateRisk, r.ByKind, r.ByID, r.ByName}})
 }
 
 func (s *Service) selectResolutions(ctx context.Context, id string) (resolutions []Resolution, err error) {

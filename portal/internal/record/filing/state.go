@@ -10,22 +10,25 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 )
 
-// patience is how long a filing may wait to be sent, and then for its case.
+// timeLimit is how long a filing may wait to be sent, and as long again for its case.
 // GDI forgets an idempotency key after 24 hours; past that, a send could sign a
 // second time. Counting from the filing's creation, not its first send, keeps
 // that true of a database restored from a backup.
-const patience = 23 * time.Hour
+const timeLimit = 23 * time.Hour
 
 // resubmitWait lets the fault that failed a signature pass. Each further
 // re-submission waits that much longer.
 const resubmitWait = 5 * time.Second
 
+// standing sums up a filing for lists and counts.
+type standing string
+
 // How a filing stands, taking its case into account.
 const (
-	open      = "open"
-	held      = "held"
-	attention = "attention"
-	finished  = "finished"
+	open      standing = "open"
+	held      standing = "held"
+	attention standing = "attention"
+	finished  standing = "finished"
 )
 
 // filing is a row with its attempts. Its methods are the rules of its life, and
@@ -37,7 +40,7 @@ type filing struct {
 	DocumentType  string     `db:"document_type"`
 	Reference     string     `db:"reference"`
 	CreatedAt     time.Time  `db:"created_at"`
-	Status        string     `db:"status"`
+	Status        Status     `db:"status"`
 	FinishedAt    *time.Time `db:"finished_at"`
 	GDICitizen    string     `db:"gdi_citizen"`
 	Deadline      time.Time  `db:"deadline"`
@@ -55,12 +58,12 @@ type filing struct {
 	SignedAt       *time.Time `db:"signed_at"`
 	SignedTwiceAt  *time.Time `db:"signed_twice_at"`
 
-	ProblemCode          string     `db:"problem_code"`
-	ProblemMessage       string     `db:"problem_message"`
-	ProblemCorrelationID string     `db:"problem_correlation_id"`
-	ProblemSince         *time.Time `db:"problem_since"`
+	ProblemCode          ProblemCode `db:"problem_code"`
+	ProblemMessage       string      `db:"problem_message"`
+	ProblemCorrelationID string      `db:"problem_correlation_id"`
+	ProblemSince         *time.Time  `db:"problem_since"`
 
-	CaseStatus     string     `db:"case_status"`
+	CaseStatus     CaseStatus `db:"case_status"`
 	CaseID         string     `db:"case_id"`
 	CaseNumber     string     `db:"case_number"`
 	CaseTemplateID string     `db:"case_template_id"`
@@ -76,18 +79,18 @@ type filing struct {
 }
 
 type attempt struct {
-	FilingID       string     `db:"filing_id"`
-	Number         int        `db:"number"`
-	Status         string     `db:"status"`
-	Unanswered     int        `db:"unanswered"`
-	KeyFingerprint string     `db:"key_fingerprint"` // of the API key of the unanswered sends
-	DocumentID     string     `db:"document_id"`
-	SessionID      string     `db:"session_id"`
-	OfficialNumber string     `db:"official_number"`
-	FailureReason  string     `db:"failure_reason"`
-	ExpiresAt      *time.Time `db:"expires_at"`
-	Polls          int        `db:"polls"`
-	PollAt         *time.Time `db:"poll_at"`
+	FilingID       string        `db:"filing_id"`
+	Number         int           `db:"number"`
+	Status         AttemptStatus `db:"status"`
+	Unanswered     int           `db:"unanswered"`
+	KeyFingerprint string        `db:"key_fingerprint"` // of the API key of the unanswered sends
+	DocumentID     string        `db:"document_id"`
+	SessionID      string        `db:"session_id"`
+	OfficialNumber string        `db:"official_number"`
+	FailureReason  string        `db:"failure_reason"`
+	ExpiresAt      *time.Time    `db:"expires_at"`
+	Polls          int           `db:"polls"`
+	PollAt         *time.Time    `db:"poll_at"`
 }
 
 // key is derived, not drawn, so that even a restored backup repeats it.
@@ -95,7 +98,7 @@ func (a *attempt) key() string { return "gdi-portal-" + a.FilingID + "-" + strco
 
 // live reports whether GDI has signed the attempt or may yet, for all that is known.
 func (a *attempt) live() bool {
-	return a.Status == Queued || a.Status == Signed || a.DocumentID == "" && a.Unanswered > 0
+	return a.Status == AttemptQueued || a.Status == AttemptSigned || a.DocumentID == "" && a.Unanswered > 0
 }
 
 // repeatable reports whether GDI would take a send under the given API key for
@@ -107,9 +110,9 @@ func (a *attempt) repeatable(keyFingerprint string) bool {
 
 // drop gives up sending an attempt that GDI has not accepted.
 func (a *attempt) drop() {
-	if a.Status == Pending {
-		if a.Status = Cancelled; a.live() {
-			a.Status = Unknown
+	if a.Status == AttemptPending {
+		if a.Status = AttemptCancelled; a.live() {
+			a.Status = AttemptUnknown
 		}
 	}
 }
@@ -123,9 +126,9 @@ func (f *filing) onCase() bool {
 	return f.Status == Signed && (f.CaseStatus == CaseOpening || f.CaseStatus == CaseWaiting)
 }
 
-func (f *filing) standing() string {
+func (f *filing) standing() standing {
 	switch {
-	case f.Status == NeedsAttention || f.CaseStatus == NeedsAttention:
+	case f.Status == NeedsAttention || f.CaseStatus == CaseNeedsAttention:
 		return attention
 	case f.Status != Pending && f.Status != Signing && !f.onCase():
 		return finished
@@ -149,7 +152,10 @@ func (f *filing) due() (at time.Time) {
 }
 
 // problem is why a filing stops or waits.
-type problem struct{ code, message, correlationID string }
+type problem struct {
+	code                   ProblemCode
+	message, correlationID string
+}
 
 func (f *filing) setProblem(p problem) {
 	if f.ProblemCode != p.code {
@@ -167,7 +173,7 @@ func (f *filing) proceed() {
 // escalate leaves the filing to a person or, once it is signed, its case.
 func (f *filing) escalate(p problem) {
 	if f.Status == Signed {
-		f.CaseStatus = NeedsAttention
+		f.CaseStatus = CaseNeedsAttention
 	} else {
 		f.Status = NeedsAttention
 		f.current().drop()
@@ -183,7 +189,7 @@ func (f *filing) refuse(p problem) {
 		f.escalate(p)
 		return
 	}
-	f.Status, f.current().Status = Refused, Refused
+	f.Status, f.current().Status = Refused, AttemptRefused
 	f.setProblem(p)
 	f.emit(ledger.FilingRefused)
 }
@@ -191,7 +197,7 @@ func (f *filing) refuse(p problem) {
 // resubmit starts another attempt, which has a new key.
 func (f *filing) resubmit() {
 	f.emit(ledger.FilingResubmitted)
-	f.attempts = append(f.attempts, &attempt{FilingID: f.ID, Number: len(f.attempts) + 1, Status: Pending})
+	f.attempts = append(f.attempts, &attempt{FilingID: f.ID, Number: len(f.attempts) + 1, Status: AttemptPending})
 	f.Status = Pending
 	f.proceed()
 }
@@ -199,19 +205,19 @@ func (f *filing) resubmit() {
 // signed takes note of an attempt's signature. The first one wins, even over a
 // person's decision to abandon: the document exists.
 func (f *filing) signed(a *attempt, officialNumber string) {
-	known := a.Status == Signed // and its number has come only now
-	a.Status, a.OfficialNumber, a.FailureReason, a.PollAt = Signed, officialNumber, "", nil
+	known := a.Status == AttemptSigned // and its number has come only now
+	a.Status, a.OfficialNumber, a.FailureReason, a.PollAt = AttemptSigned, officialNumber, "", nil
 	if officialNumber == "" {
 		a.PollAt = new(f.now.Add(2 * time.Second))
 	}
 	switch {
 	case f.Status != Signed:
-		f.Status, f.DocumentID, f.OfficialNumber, f.Deadline = Signed, a.DocumentID, officialNumber, f.now.Add(patience)
+		f.Status, f.DocumentID, f.OfficialNumber, f.Deadline = Signed, a.DocumentID, officialNumber, f.now.Add(timeLimit)
 		f.SignedAt = new(f.now)
 		f.current().drop()
 		f.proceed()
 		f.emit(ledger.FilingSigned)
-		if f.CaseStatus == Abandoned {
+		if f.CaseStatus == CaseAbandoned {
 			f.escalate(problem{code: SignedAfterAbandon, message: "GDI signed the document after the filing was abandoned, and it is in no case"})
 		}
 	case f.DocumentID == a.DocumentID:
@@ -226,10 +232,10 @@ func (f *filing) signed(a *attempt, officialNumber string) {
 
 // failed takes note of a failed signature. Only the current attempt's starts another.
 func (f *filing) failed(a *attempt, reason string, maxResubmits int) {
-	if a.Status != Queued {
+	if a.Status != AttemptQueued {
 		return
 	}
-	a.Status, a.FailureReason, a.PollAt = Failed, reason, nil
+	a.Status, a.FailureReason, a.PollAt = AttemptFailed, reason, nil
 	if a != f.current() || f.Status != Signing && f.Status != NeedsAttention {
 		return
 	}

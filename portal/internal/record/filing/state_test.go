@@ -16,7 +16,7 @@ func sentUnanswered(f *filing) { f.current().Unanswered, f.current().KeyFingerpr
 
 func acceptedByGDI(f *filing) {
 	a := f.current()
-	f.Status, a.Status, a.Unanswered, a.DocumentID = Signing, Queued, 0, a.key()
+	f.Status, a.Status, a.Unanswered, a.DocumentID = Signing, AttemptQueued, 0, a.key()
 }
 
 func overdue(f *filing) { f.escalate(problem{code: SignatureOverdue}) }
@@ -32,7 +32,7 @@ func fails(attempt int) move {
 	return func(f *filing) { f.failed(f.attempts[attempt-1], "unknown", 1) }
 }
 
-func decides(action string) move { return func(f *filing) { f.decide(action, gdiclient.Case{}) } }
+func decides(action Action) move { return func(f *filing) { f.decide(action, gdiclient.Case{}) } }
 
 func waits(d time.Duration) move { return func(f *filing) { f.now = f.now.Add(d) } }
 
@@ -63,7 +63,7 @@ func TestTheLifeOfAFiling(t *testing.T) {
 		{"failed once", []move{acceptedByGDI, fails(1), fails(1)}, "pending", "failed pending", "resubmitted", "abandon"},
 		{"failed twice", []move{acceptedByGDI, fails(1), acceptedByGDI, fails(2)},
 			"needs_attention signature_failed", "failed failed", "resubmitted needs_attention", "resubmit abandon"},
-		{"failed too late", []move{acceptedByGDI, waits(patience), fails(1)},
+		{"failed too late", []move{acceptedByGDI, waits(timeLimit), fails(1)},
 			"needs_attention too_old", "failed", "needs_attention", "resubmit abandon"},
 		{"failed after being signed", []move{acceptedByGDI, signs(1, "N1"), fails(1)}, "signed", "signed", "signed", ""},
 		{"signed after failing", []move{acceptedByGDI, fails(1), signs(1, "N1")}, "signed", "signed cancelled", "resubmitted signed", ""},
@@ -72,7 +72,7 @@ func TestTheLifeOfAFiling(t *testing.T) {
 			"needs_attention refused_after_unanswered", "unknown", "needs_attention", "resubmit abandon"},
 		{"its key holds other bytes", []move{refuses(gdiclient.KindKeyReused)},
 			"needs_attention key_conflict", "unknown", "needs_attention", "resubmit abandon"},
-		{"too old to send", []move{waits(patience), triesUnder("first")},
+		{"too old to send", []move{waits(timeLimit), triesUnder("first")},
 			"needs_attention too_old", "cancelled", "needs_attention", "resubmit abandon"},
 		{"unanswered, same API key", []move{sentUnanswered, triesUnder("first")}, "pending", "pending", "", "abandon"},
 		{"never taken, new API key", []move{triesUnder("second")}, "pending", "pending", "", "abandon"},
@@ -97,19 +97,22 @@ func TestTheLifeOfAFiling(t *testing.T) {
 			"signed", "signed signed", "resubmitted signed signed_twice", ""},
 	} {
 		now := time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC)
-		f := &filing{Status: Pending, Deadline: now.Add(patience), NextAt: now, now: now, attempts: []*attempt{{Number: 1, Status: Pending}}}
+		f := &filing{Status: Pending, Deadline: now.Add(timeLimit), NextAt: now, now: now, attempts: []*attempt{{Number: 1, Status: AttemptPending}}}
 		for _, m := range c.moves {
 			m(f)
 		}
-		var attempts, events []string
+		var attempts, events, actions []string
+		for _, a := range f.actions() {
+			actions = append(actions, string(a))
+		}
 		for _, a := range f.attempts {
-			attempts = append(attempts, a.Status)
+			attempts = append(attempts, string(a.Status))
 		}
 		for _, e := range f.events {
 			events = append(events, strings.TrimPrefix(e.Type, "filing."))
 		}
 		words := func(all ...string) string { return strings.Join(strings.Fields(strings.Join(all, " ")), " ") }
-		got := []string{words(f.Status, f.CaseStatus, f.ProblemCode), words(attempts...), words(events...), words(f.actions()...)}
+		got := []string{words(string(f.Status), string(f.CaseStatus), string(f.ProblemCode)), words(attempts...), words(events...), words(actions...)}
 		if want := []string{c.state, c.attempts, c.events, c.actions}; !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %q\nwant %q", c.name, got, want)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// errOvertaken calls off a request that the filing no longer needs.
+// errOvertaken cancels a step when the filing has changed since the step read it.
 var errOvertaken = errors.New("the filing changed meanwhile")
 
 // step does the one thing that is due on a filing. Each of them ends by
@@ -137,7 +137,7 @@ func setbackOf(err error) (setback, bool) {
 	return b, true
 }
 
-func troubleCode(kind gdiclient.Kind) string {
+func troubleCode(kind gdiclient.Kind) ProblemCode {
 	if kind == gdiclient.KindUnauthorized {
 		return GDIUnauthorized
 	}

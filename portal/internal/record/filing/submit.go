@@ -98,10 +98,10 @@ func (s *Service) newFiling(by actor.Actor, citizenID string, r *Request, sum st
 	now := s.db.Now()
 	f := &filing{
 		ID: store.NewID(now), CitizenID: citizenID, RequestSHA256: sum, DocumentType: r.DocumentTypeAcronym, Reference: r.Reference,
-		CreatedAt: now, Status: Pending, Deadline: now.Add(patience), NextAt: now,
+		CreatedAt: now, Status: Pending, Deadline: now.Add(timeLimit), NextAt: now,
 		FiledByKind: by.Kind, FiledByID: by.ID, FiledVia: by.Via,
 	}
-	f.attempts = []*attempt{{FilingID: f.ID, Number: 1, Status: Pending}}
+	f.attempts = []*attempt{{FilingID: f.ID, Number: 1, Status: AttemptPending}}
 	if r.CaseID != "" {
 		f.CaseStatus, f.CaseID = CaseWaiting, r.CaseID
 	} else if r.NewCase != nil {

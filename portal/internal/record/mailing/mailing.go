@@ -22,28 +22,28 @@ import (
 
 // Mailing is what Notificado calls a notification.
 type Mailing struct {
-	ID         string      `json:"id" doc:"Notificado's notificationId."`
-	Recipients []Recipient `json:"recipients" nullable:"false" doc:"In the order of their first events."`
-	Events     []Event     `json:"events" nullable:"false" doc:"Events that name no recipient, by seq."`
-	Warnings   []string    `json:"warnings,omitempty" doc:"Where a prev_hash is not the hash of the event numbered just before."`
+	ID         string      // Notificado's notificationId
+	Recipients []Recipient // in the order of their first events
+	Events     []Event     // events that name no recipient, by seq
+	Warnings   []string    // where a prev_hash is not the hash of the event numbered just before
 }
 
 // Recipient is one addressee's timeline.
 type Recipient struct {
-	ID     string  `json:"id"`
-	Status *string `json:"status" doc:"The strongest fact so far: sent, failed, delivered, bounced, downloaded, replied or acknowledged. Null until there is one."`
-	Events []Event `json:"events" nullable:"false" doc:"By seq."`
+	ID     string
+	Status *string
+	Events []Event // by seq
 }
 
 // Event is one of Notificado's events.
 type Event struct {
-	ID         string     `db:"id" json:"id"`
-	Type       string     `db:"type" json:"type"`
-	Seq        int64      `db:"seq" json:"seq" doc:"Its place in Notificado's chain. Gaps are normal."`
-	OccurredAt *time.Time `db:"occurred_at" json:"occurred_at"`
-	Indicio    bool       `db:"indicio" json:"indicio" doc:"A hint, such as an open: never proof of reading."`
-	Hash       string     `db:"hash" json:"hash"`
-	PrevHash   string     `db:"prev_hash" json:"prev_hash"`
+	ID         string     `db:"id"`
+	Type       string     `db:"type"`
+	Seq        int64      `db:"seq"` // its place in Notificado's chain. Gaps are normal
+	OccurredAt *time.Time `db:"occurred_at"`
+	Indicio    bool       `db:"indicio"` // a hint, such as an open: never proof of reading
+	Hash       string     `db:"hash"`
+	PrevHash   string     `db:"prev_hash"`
 }
 
 // facts are the types that set a status, weakest first. The status is the part

@@ -14,11 +14,10 @@ var errHost = errors.New("GDI's PDF host is not answering; try later")
 // HostFailure is a run of failures to fetch a PDF from the host that GDI's
 // links point at.
 type HostFailure struct {
-	_       struct{}  `nullable:"true"`
-	Since   time.Time `db:"since" json:"since" doc:"The first failure of the run."`
-	At      time.Time `db:"at" json:"at" doc:"The last one."`
-	Ongoing bool      `db:"ongoing" json:"ongoing" doc:"No PDF has been fetched whole since."`
-	Message string    `db:"message" json:"message"`
+	Since   time.Time `db:"since"`   // the first failure of the run
+	At      time.Time `db:"at"`      // the last one
+	Ongoing bool      `db:"ongoing"` // no PDF has been fetched whole since
+	Message string    `db:"message"`
 }
 
 // HostFailure returns the PDF host's last run of failures, or nil if it never failed.
