@@ -31,7 +31,7 @@ func TestWhatGDIMustRefuseIsA422(t *testing.T) {
 	who := w.citizen().ID
 	for body, field := range map[string]string{
 		payment(`,"cuotas":" "`):                    "form_data.cuotas",
-		payment(`,"jubilado":""`):                   "form_data.jubilado",
+		payment(`,"jubilado":"\t"`):                 "form_data.jubilado",
 		payment(`,"correo":"ines@localhost"`):       "form_data.correo",
 		attaching("plano.pdf", "\x89PNG\r\n\x1a\n"): "embedded_files[0].content_base64",
 		attaching("foto.JPG", "hola"):               "embedded_files[0].content_base64",

@@ -12,7 +12,7 @@ import (
 var fieldWords = map[string]string{
 	filing.FieldRequired:      "is required",
 	filing.FieldEmpty:         "is empty, which GDI refuses",
-	filing.FieldBlank:         "is blank, which only a text field may be; send null or leave it out",
+	filing.FieldBlank:         "is only white space, which only a text field may be; send null or leave it out",
 	filing.FieldTooLong:       "must have at most {} characters",
 	filing.FieldHasNUL:        "has a NUL character",
 	filing.FieldConflicts:     "cannot go with {}",

@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
@@ -38,6 +39,8 @@ type filingPage struct {
 	// Typed is a decision that was refused.
 	Typed   filing.Decision
 	Outcome outcome
+	// SeesNotices is whether to link to the citizen's notices.
+	SeesNotices bool
 }
 
 func (s *server) filing(v *view.Visit) error {
@@ -48,6 +51,7 @@ func (s *server) showFiling(v *view.Visit, data filingPage) (err error) {
 	if data.Detail, err = s.Filings.Detail(v.R.Context(), v.Actor, v.Param("id")); err != nil {
 		return err
 	}
+	data.SeesNotices = v.Actor.Can(actor.SearchNotices)
 	return v.Show(view.Page{Template: "filing", Title: "Trámite", Status: data.Outcome.status, Data: data})
 }
 

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
@@ -18,6 +19,7 @@ var words = template.FuncMap{
 	"state":    state,
 	"problem":  wording(problems),
 	"action":   wording(actions),
+	"sender":   wording(senders),
 	"finding":  wording(findings),
 	"cause":    wording(causes),
 	"failure":  wording(deliveryFailures),
@@ -120,6 +122,13 @@ var actions = map[filing.Action]string{
 	filing.Propose:   "Proponerlo de nuevo al expediente",
 	filing.Dismiss:   "Descartar el aviso de doble firma",
 	filing.Abandon:   "Abandonar",
+}
+
+var senders = map[actor.Kind]string{
+	actor.KindCitizen:        "Por la persona, en el portal",
+	actor.KindRepresentative: "Por su representante",
+	actor.KindStaff:          "En la mesa de entradas",
+	actor.KindToken:          "Desde un sistema del municipio",
 }
 
 var findings = map[intake.Finding]string{

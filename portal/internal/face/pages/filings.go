@@ -1,6 +1,9 @@
 package pages
 
 import (
+	"cmp"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
@@ -20,11 +23,13 @@ type progress struct {
 	view.Badge
 	Advice string
 	Signed bool
+	// Sender completes "Presentado el …" if the citizen did not send it themselves.
+	Sender string
 }
 
 func progressOf(f filing.Filing) progress {
 	say := func(text, tone, advice string) progress {
-		return progress{view.Badge{Text: text, Tone: tone}, advice, f.Status == filing.Signed}
+		return progress{view.Badge{Text: text, Tone: tone}, advice, f.Status == filing.Signed, senderOf(f)}
 	}
 	var problem filing.ProblemCode
 	if f.Problem != nil {
@@ -49,6 +54,16 @@ func progressOf(f filing.Filing) progress {
 		return say("En firma", view.Busy, "El municipio lo recibió y se está firmando. Suele tardar unos minutos.")
 	}
 	return say("Recibido", view.Busy, "Ya lo guardamos y lo estamos enviando al municipio.")
+}
+
+func senderOf(f filing.Filing) string {
+	switch {
+	case f.FiledBy.Kind == actor.KindStaff:
+		return "en la mesa de entradas"
+	case f.FiledBy.Kind == actor.KindRepresentative:
+		return "por " + cmp.Or(f.Representative, "otra persona") + ", como representante"
+	}
+	return ""
 }
 
 func refusalAdvice(problem filing.ProblemCode) string {

@@ -70,7 +70,8 @@ type Filing struct {
 	FiledBy       actor.Ref
 	FiledVia      string
 	ContentSHA256 string
-	// Representative is the name of the one who sent it, if one did. Only lists of a citizen's filings have it.
+	// Representative is the name of the one who sent it, if one did. Lists
+	// of many citizens' filings leave it out.
 	Representative string
 }
 

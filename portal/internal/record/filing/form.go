@@ -92,6 +92,16 @@ func (r *Request) checkType(ctx context.Context, bad *faults, catalog gateway.Ca
 	}
 }
 
+// notText are the types of field in which GDI takes "" for no value, and refuses white space.
+var notText = []string{"email", "number", "date", "select", "boolean", "file"}
+
+// leaveOut drops an answer. The last one becomes null, since GDI refuses an empty form.
+func (r *Request) leaveOut(name string) {
+	if delete(r.FormData, name); len(r.FormData) == 0 {
+		r.FormData[name] = Answer{}
+	}
+}
+
 func (r *Request) checkForm(bad *faults, fields []gdiclient.Field) {
 	for _, name := range slices.Sorted(maps.Keys(r.FormData)) {
 		if !slices.ContainsFunc(fields, func(f gdiclient.Field) bool { return f.Name == name }) {
@@ -106,7 +116,9 @@ func (r *Request) checkForm(bad *faults, fields []gdiclient.Field) {
 		case field.Required && blank:
 			bad.add(name, FieldRequired)
 		case answer == Answer{}:
-		case blank && slices.Contains([]string{"email", "number", "date", "select", "boolean", "file"}, field.Type):
+		case answer.text == "" && slices.Contains(notText, field.Type):
+			r.leaveOut(field.Name)
+		case blank && slices.Contains(notText, field.Type):
 			bad.add(name, FieldBlank)
 		default:
 			if clean, why := checkAnswer(field, answer); why != nil {

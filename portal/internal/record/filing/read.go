@@ -39,7 +39,11 @@ func (s *Service) Find(ctx context.Context, c citizen.Citizen, id string) (Filin
 	if !slices.Contains(c.IDs, f.CitizenID) {
 		return Filing{}, fault.ErrNotFound
 	}
-	return f.view(), nil
+	views, err := s.views(ctx, f)
+	if err != nil {
+		return Filing{}, err
+	}
+	return views[0], nil
 }
 
 // OfDocument returns the citizen's filing that was signed as the given
@@ -69,31 +73,27 @@ func (s *Service) Latest(ctx context.Context, c citizen.Citizen, p page.Request)
 		if err != nil {
 			return nil, err
 		}
-		filings := make([]Filing, len(rows))
-		for i, f := range rows {
-			filings[i] = f.view()
-		}
-		return filings, s.nameRepresentatives(ctx, filings)
+		return s.views(ctx, rows...)
 	})
 }
 
-func (s *Service) nameRepresentatives(ctx context.Context, filings []Filing) error {
-	var ids []string
-	for _, f := range filings {
-		if f.FiledBy.Kind == actor.KindRepresentative {
-			ids = append(ids, f.FiledBy.ID)
+// views returns one citizen's filings, with the names of their representatives.
+func (s *Service) views(ctx context.Context, rows ...*filing) ([]Filing, error) {
+	filings, names := make([]Filing, len(rows)), map[string]string{}
+	for i, f := range rows {
+		if filings[i] = f.view(); f.FiledByKind != actor.KindRepresentative {
+			continue
 		}
-	}
-	if ids == nil {
-		return nil
-	}
-	names, err := s.cfg.Citizens.Names(ctx, ids)
-	for i, f := range filings {
-		if f.FiledBy.Kind == actor.KindRepresentative {
-			filings[i].Representative = names[f.FiledBy.ID].FullName
+		if _, ok := names[f.FiledByID]; !ok {
+			c, err := s.cfg.Citizens.Find(ctx, f.FiledByID)
+			if err != nil {
+				return nil, err
+			}
+			names[f.FiledByID] = c.Person().Name
 		}
+		filings[i].Representative = names[f.FiledByID]
 	}
-	return err
+	return filings, nil
 }
 
 // Overview is a filing as its operator sees it in a list.
@@ -152,6 +152,11 @@ func (s *Service) detail(ctx context.Context, id string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
+	views, err := s.views(ctx, f)
+	if err != nil {
+		return Detail{}, err
+	}
+	overviews[0].Filing = views[0]
 	resolutions, err := s.selectResolutions(ctx, f.ID)
 	return Detail{overviews[0], f.actions(), resolutions}, err
 }
