@@ -24,7 +24,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/rig"
 )
 
-const memoryParts = "files,streams,shapes,html,stalled-uploads,stalled-callbacks,wide-callback"
+const memoryParts = "files,streams,shapes,html,stalled-uploads,stalled-callbacks,wide-callback,passwords"
 
 type options struct {
 	databaseURL, binary, parts string
@@ -87,6 +87,7 @@ func run(ctx context.Context, o options) (err error) {
 		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
 		"files": b.measureFiles, "streams": b.measureStreams, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
+		"passwords": b.measurePasswords,
 	}
 	var parts []func(context.Context) error
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {

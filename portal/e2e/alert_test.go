@@ -67,9 +67,10 @@ func (w mailWorld) alerted(c gditest.Citizen) string {
 }
 
 // taken fails the test unless the server has taken n messages, and returns the last.
+// Those that tell an old address of its change are not counted.
 func (w mailWorld) taken(n int) (last smtptest.Message) {
 	w.t.Helper()
-	all := w.smtp.Taken()
+	all := slices.DeleteFunc(slices.Clone(w.smtp.Taken()), func(m smtptest.Message) bool { return strings.HasPrefix(m.Subject, "Cambió el correo") })
 	if len(all) != n {
 		w.t.Fatalf("%d messages, want %d: %+v", len(all), n, all)
 	}

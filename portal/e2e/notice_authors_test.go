@@ -99,3 +99,23 @@ func TestNothingIsShownOrDoneWithoutItsAuditRow(t *testing.T) {
 	n := get[noticeReply](w, own)
 	equal(t, "unread, and not handed over", n.Unread() && n.HandedOverAt == nil, true)
 }
+
+func TestOnlyWhoMayAcknowledgeIsOfferedTheButton(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	n, own := w.notice(gditest.Notice{Citizen: w.citizen()})
+	page := "/notificaciones/" + path.Base(own)
+	representative := func(scope string) (gditest.Citizen, visitor) {
+		c := w.notify(gditest.Notice{Citizen: w.citizen()}).Citizen
+		w.api("POST", "/citizens/"+n.Citizen.ID+"/mandates", `{"representative":"`+c.ID+`","scopes":["`+scope+`"]}`).want(201)
+		return c, w.signedIn(c.ID)
+	}
+	first, reader := representative("read")
+	lacks(t, "a reader's page", string(reader.get(page).says(200, "le notificó este documento a "+n.Citizen.FullName).Body), "Acusar recibo")
+	reader.post(page+"/acuse", "").want(403)
+	reader.get(page + "/pdf").want(200)
+
+	_, agent := representative("acknowledge")
+	agent.get(page).says(200, "Acusar recibo", "Por "+first.FullName+", en representación de "+n.Citizen.FullName)
+	agent.post(page+"/acuse", "").says(200, "Acusaste recibo")
+}

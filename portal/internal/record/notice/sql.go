@@ -150,11 +150,6 @@ func setHandOverNote(ctx context.Context, tx *store.Tx, id, note string) error {
 
 // SetAlert records how the e-mail about some notices stands.
 func (s *Service) SetAlert(ctx context.Context, tx *store.Tx, status AlertStatus, ids []string) error {
-	return s.SetAlertStatus(ctx, tx, string(status), ids)
-}
-
-// SetAlertStatus records how the e-mail about some notices stands.
-func (s *Service) SetAlertStatus(ctx context.Context, tx *store.Tx, status string, ids []string) error {
 	_, err := tx.Exec(ctx, `UPDATE notices SET alert_status = $1 WHERE id IN ($2)`, status, ids)
 	return err
 }

@@ -26,6 +26,7 @@ func TestTheMunicipalitysFiltersUseAnIndex(t *testing.T) {
 		"notices_1 (id>? AND id<?)":      {Opened: new(false), Period: period.Period{Since: time.Now()}},
 		"notices_by_case_number":         {Opened: new(true), CaseNumber: "ee-1"},
 		"notices_by_official_number":     {Opened: new(true), OfficialNumber: "if-1"},
+		"MULTI-INDEX OR":                 {Number: "if-1"},
 	} {
 		var plan []struct {
 			ID, Parent, NotUsed int
