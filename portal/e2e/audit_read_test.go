@@ -189,3 +189,15 @@ func TestBrowserAuditAndActivity(t *testing.T) {
 	b.press("Resolución para Inés")
 	contains(t, "the notice", b.text(), "Disponible desde")
 }
+
+func TestActivityIsOnesOwnWhileActingForAClient(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	s := w.watchedCitizen()
+	w.file(s.accountant.ID, plainFiling)
+	v := w.signedIn(s.accountant.ID)
+	v.get("/cuenta/actividad").says(200, "presentó un trámite en tu nombre", `<p><a href="/tramites">`)
+	v.post("/representados/elegir", "por="+v.get("/representados").find(`name="por" value="([^"]+)"`)[1]).says(200, "Resolución para Inés")
+	page := v.get("/cuenta/actividad").says(200, "presentó un trámite en tu nombre")
+	lacks(t, "his activity", string(page.Body), "Informe nocturno", "Resolución para Inés", `<p><a href="/tramites">`)
+}

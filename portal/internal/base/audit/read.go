@@ -122,12 +122,16 @@ func (f Filter) read(ctx context.Context, q store.Querier, by actor.Ref, before 
 // Authors returns every actor of one kind that has a row, under their latest
 // name. It steps through an index from each to the next, and reads one row of each.
 func Authors(ctx context.Context, q store.Querier, kind actor.Kind) (authors []Author, err error) {
+	// Comparing the pair leaves the planner only the index that fits.
+	firstFrom := func(id string) string {
+		return `(SELECT CASE WHEN actor_kind = $1 THEN actor_id END FROM audit_log
+			WHERE (actor_kind, actor_id) >= ($1, ` + id + `) ORDER BY actor_kind, audit_log.actor_id LIMIT 1)`
+	}
 	err = q.Select(ctx, &authors, `
 		WITH RECURSIVE actors (actor_id) AS (
-			SELECT min(actor_id) FROM audit_log WHERE actor_kind = $1
+			SELECT `+firstFrom(`''`)+`
 			UNION ALL
-			SELECT (SELECT min(actor_id) FROM audit_log WHERE actor_kind = $1 AND actor_id > actors.actor_id)
-			FROM actors WHERE actor_id IS NOT NULL
+			SELECT `+firstFrom(`actors.actor_id || ' '`)+` FROM actors WHERE actor_id IS NOT NULL
 		)
 		SELECT actor_id, (SELECT actor_name FROM audit_log WHERE actor_id = actors.actor_id ORDER BY id DESC LIMIT 1) AS actor_name
 		FROM actors WHERE actor_id IS NOT NULL`, string(kind))

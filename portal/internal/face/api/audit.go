@@ -2,10 +2,10 @@ package api
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
@@ -71,11 +71,12 @@ func (s *Server) auditRoutes(admin group) {
 	rawRoute(admin, "export-audit", "GET /exports/audit.csv", "Export the audit log as CSV",
 		func(ctx context.Context, in *AuditFilter) (*huma.StreamResponse, error) {
 			entries, err := s.Activity.Export(ctx, actorOf(ctx), in.query())
-			return &huma.StreamResponse{Body: func(ctx huma.Context) {
-				r, w := humachi.Unwrap(ctx)
+			return stream(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				if err := spreadsheet.Send(s.Spreadsheets, w, r, "auditoria", audittext.Columns(), entries); err != nil {
 					s.writeProblem(w, r, err)
 				}
-			}}, err
+			})), err
+		}, func(op *huma.Operation) {
+			op.Responses = map[string]*huma.Response{"200": {Description: "A row for each entry, in Spanish.", Content: map[string]*huma.MediaType{"text/csv": {}}}}
 		})
 }

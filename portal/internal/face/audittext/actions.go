@@ -56,8 +56,8 @@ var phrases = map[actor.Action]phrase{
 	actor.ResignMandate: {did: "Dejó de ser representante", toYou: "dejó de representarte"},
 
 	actor.SearchCitizens: {did: "Buscó personas"},
-	actor.SearchNotices:  {did: "Buscó notificaciones"},
-	actor.ExportNotices:  {did: "Exportó notificaciones"},
+	actor.SearchNotices:  {did: "Buscó notificaciones", toYou: "buscó entre tus notificaciones"},
+	actor.ExportNotices:  {did: "Exportó notificaciones", toYou: "descargó una planilla con tus notificaciones"},
 	actor.SearchFilings:  {did: "Buscó trámites"},
 	actor.SearchAudit:    {did: "Buscó en la auditoría"},
 

@@ -10,7 +10,7 @@ import (
 var offices = map[actor.Role]string{
 	actor.RoleDesk:     "de la mesa de entradas",
 	actor.RoleLegal:    "del área legal",
-	actor.RoleOperator: "del área de sistemas",
+	actor.RoleOperator: "del área de operación",
 	actor.RoleAdmin:    "de la administración del portal",
 }
 

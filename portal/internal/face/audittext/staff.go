@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/spreadsheet"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/activity"
 )
@@ -16,7 +17,7 @@ var (
 	}
 	fields = map[string]string{
 		"email": "correo", "full_name": "nombre", "name": "nombre", "estado": "estado de la cuenta", "roles": "roles", "disabled": "habilitación",
-		"url": "URL", "event_types": "eventos",
+		"url": "URL", "event_types": "eventos", "mandates": "autorizaciones",
 	}
 )
 
@@ -50,9 +51,19 @@ func Via(e activity.Entry) string {
 func Fields(names []string) string {
 	words := make([]string, len(names))
 	for i, name := range names {
-		words[i] = cmp.Or(fields[name], name)
+		words[i] = field(name)
 	}
 	return strings.Join(words, ", ")
+}
+
+// field also knows the kinds of row that an erasure names.
+func field(name string) string {
+	for _, t := range table.OfCitizens() {
+		if t.Citizen.Kind == name {
+			return strings.ToLower(t.Citizen.Title)
+		}
+	}
+	return cmp.Or(fields[name], name)
 }
 
 // Columns are those of the log's CSV file.

@@ -44,7 +44,7 @@ func (s *server) activity(v *view.Visit, c citizen.Citizen) error {
 		}
 		day := &days[len(days)-1]
 		day.Lines = append(day.Lines, activityLine{
-			Sentence: audittext.Sentence(line), About: linkTo(line.Thing), Times: line.Times, From: first.Format("15:04"), To: last.Format("15:04"),
+			Sentence: audittext.Sentence(line), About: linkTo(v, line.Thing), Times: line.Times, From: first.Format("15:04"), To: last.Format("15:04"),
 		})
 	}
 	return v.Show(view.Page{
@@ -53,17 +53,18 @@ func (s *server) activity(v *view.Visit, c citizen.Citizen) error {
 	})
 }
 
-func linkTo(thing activity.Thing) view.Link {
+// linkTo gives no path where the page would be that of the client for whom the visitor is acting.
+func linkTo(v *view.Visit, thing activity.Thing) view.Link {
 	link := view.Link{Text: thing.Name}
-	switch thing.Kind {
-	case activity.Notice:
+	switch forSelf := v.Frame.Acting == nil; {
+	case thing.Kind == activity.Notice:
 		link.Path = inboxPath + "/" + thing.ID
-	case activity.Case:
-		link.Path = "/expedientes/" + url.PathEscape(thing.ID)
-	case activity.Filing:
-		link.Path = "/tramites"
-	case activity.Mandate:
+	case thing.Kind == activity.Mandate:
 		link.Path = "/cuenta/representantes"
+	case thing.Kind == activity.Case && forSelf:
+		link.Path = "/expedientes/" + url.PathEscape(thing.ID)
+	case thing.Kind == activity.Filing && forSelf:
+		link.Path = "/tramites"
 	}
 	return link
 }
