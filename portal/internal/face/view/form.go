@@ -88,9 +88,9 @@ func (f Form) Summary() template.HTML {
 	}
 	var links strings.Builder
 	for _, p := range f.problems {
-		links.WriteString(p.fill(`<div><a href="#%s">%s</a></div>`))
+		links.WriteString(p.fill(`<li><a href="#%s">%s</a></li>`))
 	}
-	return template.HTML(`<div class="note bad" role="alert"><h2>Revisá estos datos</h2>` + links.String() + `</div>`)
+	return template.HTML(`<div class="note bad" role="alert"><h2>Revisá estos datos</h2><ul>` + links.String() + `</ul></div>`)
 }
 
 func (p problem) fill(markup string) string {
