@@ -33,7 +33,7 @@ func TestACitizenGrantsAMandateAndLearnsNoStrangersName(t *testing.T) {
 		v.post(mandatesPage, form+"&paso=corregir").says(200, `value="31/12/2090"`, "Nadie puede actuar por vos")
 		w.signedIn(accountant.ID).post(mandatesPage, form+"&paso=confirmar").says(409, "era de otra persona")
 		v.post(mandatesPage, form+"&paso=confirmar")
-		granted := v.post(mandatesPage, form+"&paso=confirmar").says(200, "Autorizaste a CUI", "Todavía no la usó")
+		granted := v.post(mandatesPage, form+"&paso=confirmar").says(200, "Autorizaste a la persona con CUI", "Todavía no la usó")
 		lacks(t, "the pages", string(review.Body)+string(granted.Body), "Bruno")
 		equal(t, "grants", w.auditedAs("mandate.grant"), []string{"citizen PORTAL_API_TOKEN"})
 

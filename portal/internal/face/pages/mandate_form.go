@@ -58,7 +58,7 @@ func (s *server) grantMandate(v *view.Visit, c citizen.Citizen) error {
 	case errors.Is(err, mandate.ErrTooMany):
 		return v.Say(http.StatusTooManyRequests, view.Message{
 			Title: "Ya diste muchas autorizaciones hoy", Action: view.Link{Path: mandatesPath, Text: "Ver mis representantes"},
-			Text: "Por seguridad, esta no se registró. Probá de nuevo mañana, o pedila en el municipio.",
+			Text: "Por seguridad, no podés dar más por ahora. Fijate cuáles quedaron registradas. Si falta alguna, probá mañana o pedila en el municipio.",
 		})
 	case err != nil && !form.Refused(err, mandateAdvice):
 		return err
