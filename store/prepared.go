@@ -110,3 +110,8 @@ type preparedRows struct {
 }
 
 func (r preparedRows) Close() error { return r.closed(r.Rows.Close()) }
+
+// ColumnTypeDatabaseTypeName passes on the driver's, which embedding hides.
+func (r preparedRows) ColumnTypeDatabaseTypeName(index int) string {
+	return r.Rows.(driver.RowsColumnTypeDatabaseTypeName).ColumnTypeDatabaseTypeName(index)
+}

@@ -8,7 +8,7 @@ import (
 )
 
 func (s *server) privacyRoutes() {
-	const person = homePath + "/personas/{citizen}"
+	const person = peoplePath + "/{citizen}"
 	s.get(person+"/exportar", s.exportCitizen)
 	s.get(person+"/suprimir", func(v *view.Visit) error { return s.showErasure(v, view.Form{}) })
 	s.post(person+"/suprimir", s.eraseCitizen)
