@@ -3,7 +3,9 @@
 -- citizens, in the background, for each row that is not yet indexed.
 ALTER TABLE citizens ADD COLUMN search_words text NOT NULL DEFAULT '';
 ALTER TABLE citizens ADD COLUMN indexed boolean NOT NULL DEFAULT false;
-CREATE INDEX citizens_to_index ON citizens (id) WHERE NOT indexed;
+-- No other index has this order, so a query that asks for it uses this one even
+-- while the planner still believes that most rows are waiting.
+CREATE INDEX citizens_to_index ON citizens (search_words) WHERE NOT indexed;
 
 -- Each word comes with all of the name's, so a search reads only this key.
 CREATE TABLE citizen_words (

@@ -37,8 +37,8 @@ type Service struct {
 	gdi   *gateway.Gateway
 	queue *jobs.Queue
 
-	// learning is set whenever callbacks bring a new name.
-	learning atomic.Bool
+	// learnt counts what Learn has been told since the index last looked.
+	learnt atomic.Int64
 }
 
 // New returns the service, with its queue declared on runner.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -17,7 +18,9 @@ import (
 
 const (
 	indexEvery = 5 * time.Second
-	indexBatch = 500
+	indexBatch = 2000
+	// burst is how many callbacks, between two batches, put the next one off.
+	burst = 100
 	// maxIndexed is how many characters of a name can be searched. It keeps a
 	// key within PostgreSQL's limit, whatever a callback sends.
 	maxIndexed = 250
@@ -47,9 +50,9 @@ func indexedWords(name string) string {
 	return fmt.Sprintf("%.*s", maxIndexed, text.String())
 }
 
-// indexWhenQuiet is index, unless callbacks have just been naming citizens.
+// indexWhenQuiet is index, unless callbacks are arriving in a burst.
 func (s *Service) indexWhenQuiet(ctx context.Context) (more bool, err error) {
-	if s.learning.Swap(false) {
+	if s.learnt.Swap(0) >= burst {
 		return false, nil
 	}
 	return s.index(ctx)
@@ -57,7 +60,9 @@ func (s *Service) indexWhenQuiet(ctx context.Context) (more bool, err error) {
 
 // index brings citizen_words up to date with a batch of rows.
 func (s *Service) index(ctx context.Context) (more bool, err error) {
-	if err := s.db.Get(ctx, &more, `SELECT EXISTS (SELECT 1 FROM citizens WHERE NOT indexed)`); err != nil || !more {
+	const waiting = `SELECT id, full_name, want_name, search_words FROM citizens WHERE NOT indexed ORDER BY search_words LIMIT `
+	var first []row
+	if err := s.db.Select(ctx, &first, waiting+"1"); err != nil || len(first) == 0 {
 		return false, err
 	}
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
@@ -65,8 +70,7 @@ func (s *Service) index(ctx context.Context) (more bool, err error) {
 			return err
 		}
 		var rows []row
-		err := tx.Select(ctx, &rows, `SELECT id, full_name, want_name, search_words FROM citizens WHERE NOT indexed ORDER BY id LIMIT $1`, indexBatch)
-		if err != nil {
+		if err := tx.Select(ctx, &rows, waiting+strconv.Itoa(indexBatch)); err != nil {
 			return err
 		}
 		more = len(rows) == indexBatch

@@ -29,6 +29,7 @@ func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []s
 	if err := lock(ctx, tx); err != nil {
 		return nil, err
 	}
+	s.learnt.Add(int64(len(seen)))
 	seen = slices.Clone(seen)
 	for i := range seen {
 		one := &seen[i]
@@ -49,9 +50,6 @@ func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []s
 		return nil, err
 	}
 	for _, r := range d.rows {
-		if r.FullName != d.stored[r.ID].FullName {
-			s.learning.Store(true)
-		}
 		if r.Disputed && !d.stored[r.ID].Disputed {
 			if err := s.queue.Wake(ctx, tx, r.ID); err != nil {
 				return nil, err
