@@ -206,8 +206,8 @@ func merge(rows []row) Citizen {
 
 // Identity is how GDI and the state name a citizen.
 type Identity struct {
-	ID        *string `json:"id" doc:"GDI's UUID; null until known."`
-	CountryID *string `json:"country_id" doc:"The CUIL, as eleven digits."`
+	// ID is GDI's UUID. Each is nil until known.
+	ID, CountryID *string
 }
 
 func (r row) identity() Identity {

@@ -11,7 +11,7 @@ import (
 // Named is a citizen as a row of a list shows them to staff.
 type Named struct {
 	Identity
-	FullName string `json:"full_name" doc:"Empty until known."`
+	FullName string // empty until known
 }
 
 // Names returns who is behind each of the portal's own IDs, in two queries at
