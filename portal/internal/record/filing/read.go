@@ -104,21 +104,16 @@ type Overview struct {
 }
 
 func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview, error) {
-	names, err := s.names(ctx, filings)
+	ids := make([]string, len(filings))
+	for i, f := range filings {
+		ids[i] = f.CitizenID
+	}
+	names, err := s.cfg.Citizens.Names(ctx, ids)
 	overviews := make([]Overview, len(filings))
 	for i, f := range filings {
 		overviews[i] = Overview{f.view(), names[f.CitizenID], f.SignedTwiceAt}
 	}
 	return overviews, err
-}
-
-// names returns whose the filings are, by CitizenID.
-func (s *Service) names(ctx context.Context, filings []*filing) (map[string]citizen.Named, error) {
-	ids := make([]string, len(filings))
-	for i, f := range filings {
-		ids[i] = f.CitizenID
-	}
-	return s.cfg.Citizens.Names(ctx, ids)
 }
 
 // Detail is all that its operator sees of a filing.

@@ -1,6 +1,7 @@
 package filing
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
 
 // What [Filter.Status] takes besides a [Status].
@@ -89,17 +89,17 @@ func (s *Service) search(ctx context.Context, condition, query, before string, l
 		return s.selectPage(ctx, before, limit, condition+` AND citizen_id IN ($3)`, c.IDs)
 	}
 	var found []string
+	people := map[string]string{}
 	for wanted, last := parseQuery(query), before; len(found) < limit; {
 		batch, err := s.selectSearchable(ctx, last, searchBatch, condition)
 		if err != nil {
 			return nil, err
 		}
-		names, err := s.names(ctx, batch)
-		if err != nil {
+		if err := s.addPeople(ctx, people, batch); err != nil {
 			return nil, err
 		}
 		for _, f := range batch {
-			if last = f.ID; wanted.matches(f, names[f.CitizenID]) {
+			if last = f.ID; wanted.matches(f, people[f.CitizenID]) {
 				found = append(found, f.ID)
 			}
 		}
@@ -108,6 +108,31 @@ func (s *Service) search(ctx context.Context, condition, query, before string, l
 		}
 	}
 	return s.selectPage(ctx, before, limit, `id IN ($3)`, found)
+}
+
+// searchable is the fields of a filing that a search looks at.
+type searchable struct {
+	ID         string `db:"id"`
+	CitizenID  string `db:"citizen_id"`
+	DocumentID string `db:"document_id"`
+	// Text is the reference and the numbers.
+	Text string `db:"text"`
+}
+
+// addPeople adds to people, by CitizenID, the folded name and country ID of each
+// of the batch's citizens that it lacks. So a search reads each citizen once.
+func (s *Service) addPeople(ctx context.Context, people map[string]string, batch []searchable) error {
+	var ids []string
+	for _, f := range batch {
+		if _, ok := people[f.CitizenID]; !ok {
+			ids = append(ids, f.CitizenID)
+		}
+	}
+	names, err := s.cfg.Citizens.Names(ctx, ids)
+	for id, who := range names {
+		people[id] = fold(who.FullName + " " + *cmp.Or(who.CountryID, new("")))
+	}
+	return err
 }
 
 // searchQuery is what was typed, read both as an ID and as words.
@@ -120,15 +145,11 @@ func parseQuery(text string) searchQuery {
 	return searchQuery{gdiid.Clean(text), slices.Compact(slices.Sorted(strings.FieldsSeq(fold(text))))}
 }
 
-func (q searchQuery) matches(f *filing, who citizen.Named) bool {
+func (q searchQuery) matches(f searchable, person string) bool {
 	if q.id != "" && (q.id == f.ID || q.id == f.DocumentID) {
 		return true
 	}
-	parts := []string{f.Reference, f.OfficialNumber, f.CaseNumber, who.FullName}
-	if who.CountryID != nil {
-		parts = append(parts, *who.CountryID)
-	}
-	text := fold(strings.Join(parts, " "))
+	text := fold(f.Text) + " " + person
 	return len(q.words) > 0 && !slices.ContainsFunc(q.words, func(word string) bool { return !strings.Contains(text, word) })
 }
 

@@ -43,10 +43,10 @@ func pageOf(condition string) string {
 	return `WHERE ` + condition + ` AND id < $1 ORDER BY id DESC LIMIT $2`
 }
 
-// selectSearchable reads only the fields that a search looks at.
-func (s *Service) selectSearchable(ctx context.Context, before string, limit int, condition string) (filings []*filing, err error) {
+func (s *Service) selectSearchable(ctx context.Context, before string, limit int, condition string) (filings []searchable, err error) {
 	err = s.db.Select(ctx, &filings, `
-		SELECT id, citizen_id, reference, document_id, official_number, case_number FROM filings `+pageOf(condition), before, limit)
+		SELECT id, citizen_id, document_id, reference || ' ' || official_number || ' ' || case_number AS text
+		FROM filings `+pageOf(condition), before, limit)
 	return filings, err
 }
 
