@@ -65,7 +65,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Calendar = calendar.New(db, s.Ledger, p.zone)
 	s.Citizens = citizen.New(db, s.Gateway, p.jobs)
 	s.Mandates = mandate.New(db, s.Citizens)
-	s.Notices = notice.New(db, s.Ledger, s.Citizens)
+	s.Notices = notice.New(db, s.Ledger, s.Citizens, s.Calendar)
 	s.Mailings = mailing.New(db, s.Ledger, log)
 	s.Filings = filing.New(db, p.jobs, log, filing.Config{
 		Resubmits: cfg.Resubmits, Retention: cfg.Retention,

@@ -21,6 +21,7 @@ type notification struct {
 	WithheldAt     *time.Time         `json:"withheld_at" doc:"When the portal learnt that GDI no longer gives the document to the citizen; null once it does again."`
 	AlertStatus    notice.AlertStatus `json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
 	Desk           *noticeDesk        `json:"desk,omitempty" doc:"Only on the routes under /admin."`
+	LegalDates
 }
 
 type noticeCitizen struct {
@@ -58,6 +59,7 @@ func noticeOf(n notice.Notice) notification {
 		OpenedAt:    n.OpenedAt, OpenedBy: actorRefOf(n.OpenedBy.Ref()),
 		AcknowledgedAt: n.AcknowledgedAt, AcknowledgedBy: actorRefOf(n.AcknowledgedBy.Ref()),
 		HandedOverAt: n.HandedOverAt, WithheldAt: n.WithheldAt, AlertStatus: n.AlertStatus,
+		LegalDates: legalDatesOf(n.Dates),
 	}
 }
 

@@ -18,6 +18,16 @@ type handOverRequest struct {
 	Body *handOver
 }
 
+type noticeTerm struct {
+	Days   int    `json:"days" doc:"Business days after the legal date, from 1 to 365."`
+	Reason string `json:"reason" doc:"At most 500 characters. Only the audit log keeps it."`
+}
+
+type termRequest struct {
+	ID   string `path:"id"`
+	Body noticeTerm
+}
+
 func (s *Server) noticeAdminRoutes(admin group) {
 	route(admin, "list-all-notifications", "GET /notifications", "List the whole municipality's notices, with names", s.listNotices(deskNoticeOf))
 	route(admin, "get-any-notification", "GET /notifications/{id}", "Get anyone's notice",
@@ -33,6 +43,11 @@ func (s *Server) noticeAdminRoutes(admin group) {
 				note = in.Body.Note
 			}
 			n, _, err := s.Notices.HandOver(ctx, actorOf(ctx), in.ID, note)
+			return deskNoticeOf(n), err
+		})
+	route(admin, "set-notification-term", "PUT /notifications/{id}/term", "Give a notice a term of its own, in place of its rule's",
+		func(ctx context.Context, in *termRequest) (notification, error) {
+			n, err := s.Notices.SetTerm(ctx, actorOf(ctx), in.ID, in.Body.Days, in.Body.Reason)
 			return deskNoticeOf(n), err
 		})
 	rawRoute(admin, "get-town-copy", "GET /notifications/{id}/pdf", "Get the municipality's copy of a notice's PDF; it opens nothing",

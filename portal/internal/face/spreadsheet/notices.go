@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/datetext"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
@@ -28,6 +29,29 @@ var noticeColumns = []Column[notice.Notice]{
 	Text("Acuse por", func(n notice.Notice) string { return n.AcknowledgedBy.Name }),
 	Time("Entrega en persona", func(n notice.Notice) *time.Time { return n.HandedOverAt }),
 	Time("No disponible desde", func(n notice.Notice) *time.Time { return n.WithheldAt }),
+	Text("Fecha de notificación", func(n notice.Notice) string {
+		if n.Dates.Legal == nil {
+			return ""
+		}
+		return datetext.Short(n.Dates.Legal.Date)
+	}),
+	Text("Vencimiento del plazo", func(n notice.Notice) string {
+		if n.Dates.Due == nil {
+			return ""
+		}
+		return datetext.Short(n.Dates.Due.Date)
+	}),
+	Text("Fechas provisorias", func(n notice.Notice) string {
+		switch d := n.Dates; {
+		case d.Legal == nil:
+			return ""
+		case d.Legal.Provisional:
+			return "Sí"
+		case d.Due != nil && d.Due.Provisional:
+			return "Solo el vencimiento"
+		}
+		return "No"
+	}),
 	Text("Identificador", func(n notice.Notice) string { return n.ID }),
 }
 

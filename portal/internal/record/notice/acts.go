@@ -14,7 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// MaxNote is the most characters in the note of a hand-over.
+// MaxNote is the most characters in the note of a hand-over, or the reason for a term.
 const MaxNote = 500
 
 // Author is whoever did something to a notice, as they were named at the time.

@@ -14,6 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -23,6 +24,7 @@ type Service struct {
 	db       *store.DB
 	ledger   *ledger.Ledger
 	citizens *citizen.Service
+	calendar *calendar.Service
 	listing  chan struct{} // a token for each List under way
 }
 
@@ -31,8 +33,8 @@ type Service struct {
 const maxListing = 2
 
 // New returns the service.
-func New(db *store.DB, ledger *ledger.Ledger, citizens *citizen.Service) *Service {
-	return &Service{db: db, ledger: ledger, citizens: citizens, listing: make(chan struct{}, maxListing)}
+func New(db *store.DB, ledger *ledger.Ledger, citizens *citizen.Service, calendar *calendar.Service) *Service {
+	return &Service{db: db, ledger: ledger, citizens: citizens, calendar: calendar, listing: make(chan struct{}, maxListing)}
 }
 
 // Notice is one document notified to one citizen.
@@ -60,6 +62,12 @@ type Notice struct {
 	// to the citizen, and Refusal why.
 	WithheldAt *time.Time      `db:"withheld_at"`
 	Refusal    gateway.Refusal `db:"refusal"`
+
+	// TermDays is a term set for this notice alone, or 0.
+	TermDays int `db:"term_days"`
+	// Dates are computed each time it is read, from Law as it then stands.
+	Dates calendar.Dates `db:"-"`
+	Law   calendar.Law   `db:"-"`
 }
 
 // AlertStatus is how the e-mail that tells of a notice stands.

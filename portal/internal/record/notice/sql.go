@@ -89,7 +89,7 @@ func (w where) numbered(condition, number string) where {
 }
 
 const selectNotices = `
-	SELECT id, citizen_id, available_at, withheld_at, refusal, alert_status,
+	SELECT id, citizen_id, available_at, withheld_at, refusal, alert_status, term_days,
 	       case_id AS "case.id", case_number AS "case.number", case_reference AS "case.reference",
 	       document_id AS "document.id", official_number AS "document.official_number", document_name AS "document.name",
 	       opened_at, opened_by_kind AS "opened_by.kind", opened_by_id AS "opened_by.id",
@@ -116,12 +116,17 @@ func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error
 
 func (s *Service) read(ctx context.Context, query string, args []any) ([]Notice, error) {
 	var notices []Notice
-	if err := s.db.Select(ctx, &notices, query, args...); err != nil {
+	if err := s.db.Select(ctx, &notices, query, args...); err != nil || len(notices) == 0 {
+		return nil, err
+	}
+	law, err := s.calendar.Law(ctx)
+	if err != nil {
 		return nil, err
 	}
 	ids := make([]string, len(notices))
 	for i, n := range notices {
 		ids[i] = n.CitizenID
+		notices[i].Law, notices[i].Dates = law, law.Dates(n.Facts())
 	}
 	names, err := s.citizens.Names(ctx, ids)
 	for i := range notices {

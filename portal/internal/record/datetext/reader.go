@@ -1,0 +1,73 @@
+package datetext
+
+import (
+	"strings"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
+)
+
+// Reader is a citizen who reads of a notice's dates on a certain day.
+type Reader struct {
+	Today calendar.Date
+	// Representative is set if the notice is of someone whom they represent.
+	Representative bool
+}
+
+// On is "el miércoles 25 de marzo", with its year if that is another, or
+// "hoy, miércoles 25 de marzo".
+func (r Reader) On(d calendar.Date) string {
+	switch {
+	case d == r.Today:
+		return "hoy, " + withoutYear(d)
+	case d.Year() == r.Today.Year():
+		return "el " + withoutYear(d)
+	}
+	return "el " + Day(d)
+}
+
+// Effect is "Te damos por notificado el miércoles 25 de marzo.", in the right
+// tense, or "" with no legal date.
+func (r Reader) Effect(d calendar.Dates) string {
+	if d.Legal == nil {
+		return ""
+	}
+	var text string
+	switch past := d.Legal.Date < r.Today; {
+	case r.Representative && past:
+		text = "Dimos por notificado a quien representás "
+	case r.Representative:
+		text = "Damos por notificado a quien representás "
+	case past:
+		text = "Te dimos por notificado "
+	default:
+		text = "Te damos por notificado "
+	}
+	return text + r.On(d.Legal.Date) + end(d.Legal.Provisional)
+}
+
+// Term is "Tenés tiempo hasta el viernes 10 de abril.", in the right tense, or
+// "" with no term.
+func (r Reader) Term(d calendar.Dates) string {
+	if d.Due == nil {
+		return ""
+	}
+	text := "Tenés tiempo hasta "
+	if d.Due.Date < r.Today {
+		text = "El plazo venció "
+	} else if r.Representative {
+		text = "Hay tiempo hasta "
+	}
+	return text + r.On(d.Due.Date) + end(d.Due.Provisional)
+}
+
+// Both is Effect and then Term.
+func (r Reader) Both(d calendar.Dates) string {
+	return strings.TrimSpace(r.Effect(d) + " " + r.Term(d))
+}
+
+func end(provisional bool) string {
+	if provisional {
+		return " (fecha provisoria)."
+	}
+	return "."
+}
