@@ -23,6 +23,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/procedure"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/staff"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
@@ -45,6 +46,7 @@ type Services struct {
 	Mandates     *mandate.Service
 	Notices      *notice.Service
 	Privacy      *privacy.Service
+	Procedures   *procedure.Service
 	Receipts     *evidence.Service
 	Relay        *relay.Service
 	Seals        *seal.Service

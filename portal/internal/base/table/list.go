@@ -132,6 +132,10 @@ var tables = []Table{
 	{Name: "deliveries", Holds: Nobody, Retention: BySetting},
 	{Name: "delivery_attempts", Holds: Nobody, Retention: BySetting},
 
+	// The forms that staff build.
+	{Name: "procedures", Holds: Nobody, Retention: WhileInUse},
+	{Name: "procedure_versions", Holds: Nobody, Retention: ForGood},
+
 	// The portal's own state.
 	{Name: "municipality", Holds: Nobody, Retention: ForGood},
 	{Name: "callback_refusals", Holds: Nobody, Retention: ForGood},

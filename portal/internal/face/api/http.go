@@ -74,7 +74,7 @@ func location(method, field string) string {
 		return field
 	case field == "citizen", field == "country_id":
 		return "path.c"
-	case field == "date", field == "year":
+	case field == "date", field == "year", field == "slug":
 		return "path." + field
 	case field == "Idempotency-Key":
 		return "header." + field

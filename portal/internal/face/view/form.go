@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"html/template"
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -56,6 +57,19 @@ func (f *Form) Refused(err error, advice Advice) bool {
 	return true
 }
 
+// Refuse puts a text beside a field, and has the page shown as a 422.
+func (f *Form) Refuse(field, text string) {
+	f.Status, f.problems = http.StatusUnprocessableEntity, append(f.problems, problem{field, text})
+}
+
+// controlID is a field's name made fit for an ID. GDI's names may have spaces, or be the layout's own ID.
+func controlID(field string) string {
+	if field == "contenido" {
+		return "_" + field
+	}
+	return strings.ReplaceAll(field, " ", "_")
+}
+
 // Value is what a field holds.
 func (f Form) Value(field string) string { return f.Values.Get(field) }
 
@@ -64,11 +78,11 @@ func (f Form) Has(field, value string) bool { return slices.Contains(f.Values[fi
 
 // Field is the attributes that name a control and tie it to its error.
 func (f Form) Field(field string) template.HTMLAttr {
-	attributes := `id="%[1]s" name="%[1]s"`
+	attributes := `id="%[1]s" name="%[2]s"`
 	if f.Error(field) != "" {
 		attributes += ` aria-invalid="true" aria-describedby="%[1]s-error"`
 	}
-	return template.HTMLAttr(fmt.Sprintf(attributes, html.EscapeString(field)))
+	return template.HTMLAttr(fmt.Sprintf(attributes, html.EscapeString(controlID(field)), html.EscapeString(field)))
 }
 
 // Error is what is wrong with a field, if anything, to stand between its label and its control.
@@ -94,5 +108,5 @@ func (f Form) Summary() template.HTML {
 }
 
 func (p problem) fill(markup string) string {
-	return fmt.Sprintf(markup, html.EscapeString(p.field), html.EscapeString(p.text))
+	return fmt.Sprintf(markup, html.EscapeString(controlID(p.field)), html.EscapeString(p.text))
 }

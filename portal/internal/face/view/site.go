@@ -16,7 +16,7 @@ import (
 	"github.com/go-chi/chi/v5"
 )
 
-//go:embed layout.html estilo.css icono.svg
+//go:embed layout.html questions.html estilo.css icono.svg
 var files embed.FS
 
 // Site is the portal as browsers reach it. Paths given to its methods start at
