@@ -4,7 +4,7 @@
 // Besides what encoding/json takes, it takes:
 //   - [] for an empty object, and an object with numeric keys for a list, as PHP writes them;
 //   - fullName or FullName for full_name, as .NET does;
-//   - a boolean as 1 or 0, and a boolean or a whole number in quotes.
+//   - a boolean as 1 or 0, and a boolean or a number in quotes.
 //
 // It does not take a number for a text, which may have lost its leading zeros.
 package loosejson
@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"reflect"
 	"strconv"
@@ -131,6 +132,12 @@ func (d *decoder) scalar(path string, value jsontext.Value, target reflect.Value
 			d.refuse(path, "must be a whole number")
 		}
 		target.SetInt(n)
+	case reflect.Float64:
+		n, err := strconv.ParseFloat(word(value), 64)
+		if err != nil || math.IsNaN(n) || math.IsInf(n, 0) {
+			d.refuse(path, "must be a number")
+		}
+		target.SetFloat(n)
 	default:
 		panic("loosejson: cannot decode into " + target.Type().String())
 	}
