@@ -30,6 +30,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/procedure"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/staff"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
@@ -67,6 +68,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Mandates = mandate.New(db, s.Citizens)
 	s.Notices = notice.New(db, s.Ledger, s.Citizens, s.Calendar)
 	s.Mailings = mailing.New(db, s.Ledger, log)
+	s.Procedures = procedure.New(db, p.jobs, s.Gateway)
 	s.Filings = filing.New(db, p.jobs, log, filing.Config{
 		Resubmits: cfg.Resubmits, Retention: cfg.Retention,
 		Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs,

@@ -13,10 +13,12 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"net/http/httptest"
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -87,13 +89,13 @@ func run(ctx context.Context, o options) (err error) {
 		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
 		"files": b.measureFiles, "streams": b.measureStreams, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
-		"passwords": b.measurePasswords,
+		"passwords": b.measurePasswords, "search": b.measureSearch,
 	}
 	var parts []func(context.Context) error
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {
 		part := known[strings.TrimSpace(name)]
 		if part == nil {
-			return fmt.Errorf("-parts: %q is not one of burst,lists,seals,export,memory,%s", name, memoryParts)
+			return fmt.Errorf("-parts: %q is not memory or one of %s", name, strings.Join(slices.Sorted(maps.Keys(known)), ","))
 		}
 		parts = append(parts, part)
 	}
