@@ -61,7 +61,7 @@ type Link struct{ Path, Text string }
 // Pages parses templates/*.html, each of which defines "main", and any *.html
 // beside that folder, which they share. frame is that of a visitor with no session.
 func (s *Site) Pages(templates fs.FS, funcs template.FuncMap, frame Frame) (*Pages, error) {
-	layout, err := template.New("layout.html").Funcs(s.funcs()).Funcs(funcs).ParseFS(files, "layout.html")
+	layout, err := template.New("layout.html").Funcs(s.funcs()).Funcs(funcs).ParseFS(files, "*.html")
 	if err != nil {
 		return nil, err
 	}
