@@ -96,9 +96,9 @@ var phrases = map[actor.Action]phrase{
 	actor.ResumeEndpoint: {did: "Reanudó un destino"},
 	actor.RetryDelivery:  {did: "Reintentó entregas a un destino"},
 
-	actor.ListStaff:   {did: "Vio el personal"},
-	actor.InviteStaff: {did: "Invitó a alguien del personal"},
-	actor.UpdateStaff: {did: "Cambió una cuenta del personal"},
+	actor.ListStaff:   {did: "Vio el equipo"},
+	actor.InviteStaff: {did: "Invitó a alguien al equipo"},
+	actor.UpdateStaff: {did: "Cambió una cuenta del equipo"},
 	actor.EnrolStaff:  {did: "Activó su cuenta"},
 	actor.SignInStaff: {did: "Ingresó a la consola"},
 

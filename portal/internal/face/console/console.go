@@ -58,7 +58,7 @@ var sections = []struct {
 	{callbacksPath, "Callbacks", actor.ListCallbacks},
 	{endpointsPath, "Destinos", actor.ViewEndpoints},
 	{auditPath, "Auditoría", actor.SearchAudit},
-	{staffPath, "Personal", actor.ListStaff},
+	{staffPath, "Equipo", actor.ListStaff},
 	{tokensPath, "Tokens", actor.ListTokens},
 }
 
