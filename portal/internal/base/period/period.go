@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/typed"
 )
 
 // The codes of the faults in a period.
@@ -42,8 +43,6 @@ func Parse(since, until string, zone *time.Location) (p Period, err error) {
 	return p, nil
 }
 
-var toSlashes = strings.NewReplacer("-", "/", ".", "/", " ", "")
-
 // parseEnd turns a day into the midnight that comes daysAfter its start.
 func parseEnd(text string, zone *time.Location, daysAfter int) (time.Time, bool) {
 	text = strings.ToUpper(strings.TrimSpace(text))
@@ -54,10 +53,9 @@ func parseEnd(text string, zone *time.Location, daysAfter int) (time.Time, bool)
 	if t, err := time.Parse(time.RFC3339, strings.ReplaceAll(text, " ", "+")); err == nil {
 		return t, true
 	}
-	for _, layout := range []string{"2006/1/2", "2/1/2006", "2/1/06"} {
-		if day, err := time.Parse(layout, toSlashes.Replace(text)); err == nil {
-			return time.Date(day.Year(), day.Month(), day.Day()+daysAfter, 0, 0, 0, 0, zone), true
-		}
+	day, err := typed.ParseRecentDate(text)
+	if err != nil {
+		return time.Time{}, false
 	}
-	return time.Time{}, false
+	return time.Date(day.Year(), day.Month(), day.Day()+daysAfter, 0, 0, 0, 0, zone), true
 }
