@@ -71,7 +71,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Procedures = procedure.New(db, p.jobs, s.Gateway)
 	s.Filings = filing.New(db, p.jobs, log, filing.Config{
 		Resubmits: cfg.Resubmits, Retention: cfg.Retention,
-		Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Blobs: p.blobs,
+		Ledger: s.Ledger, Gateway: s.Gateway, Citizens: s.Citizens, Notices: s.Notices, Blobs: p.blobs,
 	})
 	s.Intake = intake.New(db, p.jobs, log, intake.Config{
 		GDIPath: signedPath, GDISecrets: []string{cfg.GDIWebhookSecret, cfg.GDIWebhookSecretPrevious}, NotificadoSecret: cfg.NotificadoWebhookSecret,

@@ -18,8 +18,9 @@ type statusPage struct {
 
 type filingPage struct {
 	page.Request
-	Status string `query:"status" doc:"A filing's status, held or signed_twice. needs_attention takes in those whose case needs it."`
-	Query  string `query:"q" doc:"A citizen's CUIL or UUID; a filing's or its document's ID; or words of the reference, the official or case number and the citizen's name, in any order, case or accents."`
+	Status     string `query:"status" doc:"A filing's status, held or signed_twice. needs_attention takes in those whose case needs it."`
+	Query      string `query:"q" doc:"A citizen's CUIL or UUID; a filing's or its document's ID; or words of the reference, the official or case number and the citizen's name, in any order, case or accents."`
+	ExternalID string `query:"external_id" doc:"Only the filings that were given this external_id."`
 }
 
 type filingDecision struct {
@@ -60,7 +61,7 @@ func (s *Server) adminRoutes(admin group) {
 
 	route(admin, "list-all-filings", "GET /filings", "List or search everyone's filings",
 		func(ctx context.Context, in *filingPage) (page.List[FilingOverview], error) {
-			list, err := s.Filings.List(ctx, actorOf(ctx), filing.Filter{Status: in.Status, Query: in.Query}, in.Request)
+			list, err := s.Filings.List(ctx, actorOf(ctx), filing.Filter{Status: in.Status, Query: in.Query, ExternalID: in.ExternalID}, in.Request)
 			return listOf(list, filingOverviewOf), err
 		})
 	route(admin, "get-any-filing", "GET /filings/{id}", "Get a filing, with what was decided and what can be",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // Filing is a filing as its citizen's routes give it.
@@ -23,6 +24,31 @@ type Filing struct {
 	OfficialNumber      *string         `json:"official_number"`
 	Attempts            []filingAttempt `json:"attempts" nullable:"false"`
 	Case                *filingCase     `json:"case"`
+	ExternalID          *string         `json:"external_id" doc:"The caller's own name for it."`
+	InReplyTo           *string         `json:"in_reply_to" doc:"The notice that it answers."`
+	Procedure           *string         `json:"procedure" doc:"The slug of the procedure whose form made it."`
+	ParentID            *string         `json:"parent_id" doc:"The filing that it is a part of."`
+	Parts               []filingPart    `json:"parts" nullable:"false" doc:"Attachments that are signed as documents of their own. Each is a filing too."`
+}
+
+type filingPart struct {
+	ID             string         `json:"id"`
+	Name           string         `json:"name" doc:"Of the procedure's attachment."`
+	Label          string         `json:"label"`
+	Status         string         `json:"status"`
+	Problem        *filingProblem `json:"problem"`
+	DocumentID     *string        `json:"document_id"`
+	OfficialNumber *string        `json:"official_number"`
+	Case           *filingCase    `json:"case"`
+	ReplacedBy     *string        `json:"replaced_by" doc:"The part that took its place after it was refused."`
+}
+
+func filingPartOf(f filing.Filing) filingPart {
+	whole := filingOf(f)
+	return filingPart{
+		ID: f.ID, Name: f.PartName, Label: f.PartLabel, Status: whole.Status, Problem: whole.Problem,
+		DocumentID: f.DocumentID, OfficialNumber: f.OfficialNumber, Case: whole.Case, ReplacedBy: store.Null(f.ReplacedBy),
+	}
 }
 
 type filingProblem struct {
@@ -55,6 +81,8 @@ func filingOf(f filing.Filing) Filing {
 		ID: f.ID, CitizenID: f.CitizenID, DocumentTypeAcronym: f.DocumentTypeAcronym, Reference: f.Reference,
 		CreatedAt: f.CreatedAt, ReceivedAt: f.CreatedAt, SignedAt: f.SignedAt, FiledBy: actorRefOf(f.FiledBy),
 		Status: string(f.Status), DocumentID: f.DocumentID, OfficialNumber: f.OfficialNumber, Attempts: each(f.Attempts, filingAttemptOf),
+		ExternalID: store.Null(f.ExternalID), InReplyTo: store.Null(f.InReplyTo), Procedure: store.Null(f.Procedure),
+		ParentID: store.Null(f.ParentID), Parts: each(f.Parts, filingPartOf),
 	}
 	if p := f.Problem; p != nil {
 		reply.Problem = &filingProblem{Code: string(p.Code), Message: p.Message, Since: p.Since, NextAttemptAt: p.NextAttemptAt, CorrelationID: p.CorrelationID}

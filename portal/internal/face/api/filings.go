@@ -63,6 +63,12 @@ type acceptedFiling struct {
 	Body     Filing
 }
 
+type citizenFilings struct {
+	CitizenPath
+	page.Request
+	ExternalID string `query:"external_id" doc:"Only the filings that were given this external_id."`
+}
+
 type documentPath struct {
 	ID string `path:"document_id"`
 }
@@ -82,12 +88,12 @@ func (s *Server) filingRoutes(api group) {
 	}
 
 	route(api, "list-filings", "GET /citizens/{c}/filings", "List a citizen's filings",
-		func(ctx context.Context, in *citizenPage) (page.List[Filing], error) {
+		func(ctx context.Context, in *citizenFilings) (page.List[Filing], error) {
 			c, err := s.Citizens.Find(ctx, in.C)
 			if err != nil {
 				return page.List[Filing]{}, err
 			}
-			list, err := s.Filings.OfCitizen(ctx, actorOf(ctx), c, in.Request)
+			list, err := s.Filings.OfCitizen(ctx, actorOf(ctx), c, filing.Only{ExternalID: in.ExternalID}, in.Request)
 			return listOf(list, filingOf), err
 		})
 	route(api, "get-filing", "GET /citizens/{c}/filings/{id}", "Get a filing",

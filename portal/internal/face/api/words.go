@@ -18,6 +18,8 @@ var fieldWords = map[string]string{
 	filing.FieldConflicts:     "cannot go with {}",
 	filing.FieldNotInCatalog:  "is not in the catalogue",
 	filing.FieldNotCaseID:     "must be the case's UUID, not its number",
+	filing.FieldNotNotice:     "is not the id of one of this citizen's notices",
+	filing.FieldOtherCase:     "is not the case of the notice in in_reply_to; leave it out",
 	filing.FieldTooManyFiles:  "has more than the {} files that GDI takes",
 	filing.FieldTooLarge:      "is over the {} MiB that GDI takes",
 	filing.FieldNotBase64:     "is not standard base64",

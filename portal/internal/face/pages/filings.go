@@ -10,7 +10,7 @@ import (
 )
 
 func (s *server) filings(v *view.Visit, c citizen.Citizen) error {
-	list, err := s.Filings.OfCitizen(v.R.Context(), v.Actor, c, v.PageRequest())
+	list, err := s.Filings.OfCitizen(v.R.Context(), v.Actor, c, filing.Only{Parents: true}, v.PageRequest())
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,8 @@ type Service struct {
 	gdi   *gateway.Gateway
 	queue *jobs.Queue
 
+	// asked holds, by GDI's name for a citizen, whether it lately knew them.
+	asked gateway.Cache[bool]
 	// learnt counts what Learn has been told since the index last looked.
 	learnt atomic.Int64
 }
@@ -44,6 +46,7 @@ type Service struct {
 // New returns the service, with its queue declared on runner.
 func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner) *Service {
 	s := &Service{db: db, gdi: gdi}
+	s.asked.Now = db.Now
 	// One worker: /citizens allows a handful of requests a minute.
 	s.queue = runner.Queue("citizens", 1, s.syncInTurn)
 	runner.Loop("index citizens' names", indexEvery, s.indexWhenQuiet)

@@ -8,7 +8,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"hash"
 	"io"
 	"path"
 	"time"
@@ -28,53 +27,92 @@ const (
 	keepTimeout = 10 * time.Minute
 )
 
-// keep stores a new filing with the bytes that GDI will be sent, and reports
-// false if the caller's key was taken meanwhile.
-func (s *Service) keep(ctx context.Context, by actor.Actor, f *filing, clientKey string, r *Request) (added bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, keepTimeout)
-	defer cancel()
-	sum := sha256.New()
-	blobKey, body, err := s.putContent(ctx, f.ID, r, sum)
-	if err != nil {
-		return false, fmt.Errorf("store a filing's content: %w", err)
-	}
-	f.ContentSHA256 = hex.EncodeToString(sum.Sum(nil))
-	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		if added, err = insert(ctx, tx, f, clientKey, blobKey, body); err != nil || !added {
-			return err
-		}
-		if err := audit.Change(ctx, tx, by, audit.Act{Action: actor.CreateFiling, CitizenID: f.CitizenID, Target: f.ID}); err != nil {
-			return err
-		}
-		received := ledger.Event{Type: ledger.FilingReceived, OccurredAt: f.CreatedAt, Data: f.eventData().By(by)}
-		received.Data.ContentSHA256 = f.ContentSHA256
-		s.cfg.Ledger.Append(ctx, tx, received)
-		return s.queue.Wake(ctx, tx, f.ID)
-	})
-	// After an error the blob is left to Sweep: the commit may have gone through all the same.
-	if err == nil && !added && blobKey != "" {
-		err = s.cfg.Blobs.Delete(ctx, blobKey)
-	}
-	return added, err
+// document is a new filing, and what writes the bytes that GDI will be sent.
+type document struct {
+	*filing
+	write func(context.Context, io.Writer) error
 }
 
-// putContent returns a small document itself, and the key of a blob for a large
-// one. Either way, it writes the document to sum.
-func (s *Service) putContent(ctx context.Context, id string, r *Request, sum hash.Hash) (blobKey string, body []byte, err error) {
-	document, writer := io.Pipe()
-	defer document.Close()
+// errTaken undoes the storing of a filing that another request has made meanwhile.
+var errTaken = errors.New("the filing was made already")
+
+// keep stores new filings with their contents, all or none, and reports false
+// if another request came first. prepare, if not nil, begins the transaction.
+func (s *Service) keep(ctx context.Context, by actor.Actor, documents []document, prepare func(*store.Tx) error) (added bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, keepTimeout)
+	defer cancel()
+	contents := make([]content, len(documents))
+	for i, d := range documents {
+		if contents[i], err = s.putContent(ctx, d); err != nil {
+			return false, errors.Join(fmt.Errorf("store a filing's content: %w", err), s.deleteBlobs(ctx, contents[:i]))
+		}
+	}
+	err = s.db.Write(ctx, func(tx *store.Tx) error {
+		if prepare != nil {
+			if err := prepare(tx); err != nil {
+				return err
+			}
+		}
+		for i, d := range documents {
+			if err := s.add(ctx, tx, by, d.filing, contents[i]); err != nil {
+				return err
+			}
+		}
+		first := documents[0]
+		return audit.Change(ctx, tx, by, audit.Act{Action: actor.CreateFiling, CitizenID: first.CitizenID, Target: first.ID})
+	})
+	if errors.Is(err, errTaken) {
+		return false, s.deleteBlobs(ctx, contents)
+	}
+	// After another error the blobs are left to Sweep: the commit may have gone through all the same.
+	return err == nil, err
+}
+
+func (s *Service) add(ctx context.Context, tx *store.Tx, by actor.Actor, f *filing, c content) error {
+	if err := insert(ctx, tx, f, c); err != nil {
+		return err
+	}
+	received := ledger.Event{Type: ledger.FilingReceived, OccurredAt: f.CreatedAt, Data: f.eventData().By(by)}
+	received.Data.ContentSHA256 = f.ContentSHA256
+	s.cfg.Ledger.Append(ctx, tx, received)
+	if f.following() {
+		return nil
+	}
+	return s.queue.Wake(ctx, tx, f.ID)
+}
+
+// putContent returns a small document itself, and puts a large one in a blob.
+// Either way, it notes the document's hash in its filing.
+func (s *Service) putContent(ctx context.Context, d document) (c content, err error) {
+	sum := sha256.New()
+	written, writer := io.Pipe()
+	defer written.Close()
 	go func() {
 		var err error
 		defer func() { writer.CloseWithError(err) }()
 		defer fault.Recover(&err)
-		err = r.writeDocument(io.MultiWriter(sum, writer), false)
+		err = d.write(ctx, io.MultiWriter(sum, writer))
 	}()
-	head, err := io.ReadAll(io.LimitReader(document, maxInRow+1))
-	if err != nil || len(head) <= maxInRow {
-		return "", head, err
+	head, err := io.ReadAll(io.LimitReader(written, maxInRow+1))
+	if c.Body = head; err == nil && len(head) > maxInRow {
+		c = content{BlobKey: new(path.Join(blobDir, d.ID[len(d.ID)-2:], d.ID))}
+		err = s.cfg.Blobs.Put(ctx, *c.BlobKey, io.MultiReader(bytes.NewReader(head), written), -1)
 	}
-	blobKey = path.Join(blobDir, id[len(id)-2:], id)
-	return blobKey, nil, s.cfg.Blobs.Put(ctx, blobKey, io.MultiReader(bytes.NewReader(head), document), -1)
+	if err != nil {
+		return content{}, err
+	}
+	d.ContentSHA256 = hex.EncodeToString(sum.Sum(nil))
+	d.RequestSHA256 = cmp.Or(d.RequestSHA256, d.ContentSHA256) // a part asks for nothing but its content
+	return c, nil
+}
+
+func (s *Service) deleteBlobs(ctx context.Context, contents []content) (err error) {
+	for _, c := range contents {
+		if c.BlobKey != nil {
+			err = errors.Join(err, s.cfg.Blobs.Delete(ctx, *c.BlobKey))
+		}
+	}
+	return err
 }
 
 // ErrContentGone says that a filing's content was erased, or is past its retention.

@@ -58,6 +58,10 @@ var (
 // actions lists what may be decided about the filing as it stands.
 func (f *filing) actions() (actions []Action) {
 	switch {
+	case f.ReplacedBy != "", f.Awaits == parentSignature && f.Status != Pending:
+		// It is its replacement, or its parent, that can be decided about.
+	case f.CaseStatus == CaseNeedsAttention && f.CaseID == "" && f.ParentID != "":
+		actions = []Action{AdoptCase, Abandon}
 	case f.CaseStatus == CaseNeedsAttention && f.CaseID == "":
 		actions = []Action{AdoptCase, OpenCase, Abandon}
 	case f.CaseStatus == CaseNeedsAttention:
@@ -128,6 +132,7 @@ func (f *filing) decide(action Action, adopted gdiclient.Case) {
 	case Propose:
 		f.CaseStatus, f.CaseChecked = CaseWaiting, false
 	case Abandon:
+		f.Awaits = ""
 		if f.CaseStatus != "" {
 			f.CaseStatus = CaseAbandoned
 		}

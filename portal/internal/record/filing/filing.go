@@ -17,6 +17,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -30,6 +31,7 @@ type Config struct {
 	Ledger   *ledger.Ledger
 	Gateway  *gateway.Gateway
 	Citizens *citizen.Service
+	Notices  *notice.Service
 	Blobs    *blob.Store
 }
 
@@ -70,9 +72,20 @@ type Filing struct {
 	FiledBy       actor.Ref
 	FiledVia      string
 	ContentSHA256 string
-	// Representative is the name of the one who sent it, if one did. Lists
-	// of many citizens' filings leave it out.
-	Representative string
+	// CitizenName and Representative are names as the portal had them on receiving
+	// it. Either may be empty: a representative's is there only if one sent it.
+	CitizenName, Representative string
+
+	ExternalID string // the caller's own
+	InReplyTo  string // the notice that it answers
+	Procedure  string // the slug of the procedure whose form made it
+
+	// Parts are in the order of the form, each replacement after the part that it replaces.
+	Parts []Filing
+	// The rest is set only on a part.
+	ParentID, PartName, PartLabel string
+	ReplacedBy                    string
+	Replaceable                   bool // by [Service.ReplacePart]
 }
 
 // Problem says why a filing is not moving.
@@ -106,6 +119,12 @@ func (f *filing) view() Filing {
 		ID: f.ID, CitizenID: f.CitizenID, DocumentTypeAcronym: f.DocumentType, Reference: f.Reference, CreatedAt: f.CreatedAt,
 		Status: f.Status, DocumentID: store.Null(f.documentID()), OfficialNumber: store.Null(f.OfficialNumber),
 		SignedAt: f.SignedAt, FiledBy: actor.Ref{Kind: f.FiledByKind, ID: f.FiledByID}, FiledVia: f.FiledVia, ContentSHA256: f.ContentSHA256,
+		CitizenName: f.CitizenName, Representative: f.Representative,
+		ExternalID: f.ExternalID, InReplyTo: f.InReplyTo, Procedure: f.Procedure,
+		ParentID: f.ParentID, PartName: f.PartName, PartLabel: f.PartLabel, ReplacedBy: f.ReplacedBy, Replaceable: f.replaceable(),
+	}
+	if f.following() && f.ParentStuckSince != nil {
+		v.Problem = &Problem{Code: ParentNeedsAttention, Message: "the filing that it is part of needs attention; it goes on once that is resolved", Since: *f.ParentStuckSince}
 	}
 	if f.ProblemSince != nil {
 		v.Problem = &Problem{Code: f.ProblemCode, Message: f.ProblemMessage, Since: *f.ProblemSince, CorrelationID: store.Null(f.ProblemCorrelationID)}

@@ -79,7 +79,7 @@ func (s *Service) ask(ctx context.Context, who gateway.Caller, documentID string
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		_, err := s.Record(ctx, tx, Outcome{
 			DocumentID: documentID, Signed: document.Status == gdiclient.DocumentSigned,
-			OfficialNumber: document.OfficialNumber, FailureReason: document.FailureReason,
+			OfficialNumber: document.OfficialNumber, FailureReason: document.FailureReason, SignedAt: document.SignedAt,
 		})
 		return err
 	})

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
@@ -39,11 +41,7 @@ func (s *Service) Find(ctx context.Context, c citizen.Citizen, id string) (Filin
 	if !slices.Contains(c.IDs, f.CitizenID) {
 		return Filing{}, fault.ErrNotFound
 	}
-	views, err := s.views(ctx, f)
-	if err != nil {
-		return Filing{}, err
-	}
-	return views[0], nil
+	return s.viewOf(ctx, f)
 }
 
 // OfDocument returns the citizen's filing that was signed as the given
@@ -58,18 +56,34 @@ func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, documentID 
 	return s.Find(ctx, c, *signature.FilingID)
 }
 
+// Only narrows a list of one citizen's filings. The zero Only lists them all.
+type Only struct {
+	ExternalID string
+	Parents    bool // leaves out parts, which still come within their parents
+}
+
 // OfCitizen returns a page of a citizen's filings.
-func (s *Service) OfCitizen(ctx context.Context, by actor.Actor, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
+func (s *Service) OfCitizen(ctx context.Context, by actor.Actor, c citizen.Citizen, only Only, p page.Request) (page.List[Filing], error) {
 	if err := audit.Look(ctx, s.db, by, audit.Act{Action: actor.ListFilings, CitizenID: c.ID}); err != nil {
 		return page.List[Filing]{}, err
 	}
-	return s.Latest(ctx, c, p)
+	return s.listOf(ctx, c, only, p)
 }
 
-// Latest is OfCitizen for other packages, which check and record their own actor.
+// Latest is OfCitizen with parts only within their parents. It is for other
+// packages, which check and record their own actor.
 func (s *Service) Latest(ctx context.Context, c citizen.Citizen, p page.Request) (page.List[Filing], error) {
+	return s.listOf(ctx, c, Only{Parents: true}, p)
+}
+
+func (s *Service) listOf(ctx context.Context, c citizen.Citizen, only Only, p page.Request) (page.List[Filing], error) {
+	condition, args := withExternalID(`true`, only.ExternalID)
+	condition, args = ofCitizen(condition, args, c)
+	if only.Parents {
+		condition += ` AND parent_id = ''`
+	}
 	return page.Read(p, func(f Filing) string { return f.ID }, func(before string, limit int) ([]Filing, error) {
-		rows, err := s.selectPage(ctx, before, limit, `citizen_id IN ($3)`, c.IDs)
+		rows, err := s.selectPage(ctx, before, limit, condition, args...)
 		if err != nil {
 			return nil, err
 		}
@@ -77,21 +91,51 @@ func (s *Service) Latest(ctx context.Context, c citizen.Citizen, p page.Request)
 	})
 }
 
-// views returns one citizen's filings, with the names of their representatives.
+// withExternalID starts the arguments of a condition for selectPage, and narrows
+// it to an external ID if one is given.
+func withExternalID(condition, id string) (string, []any) {
+	if id = strings.TrimSpace(store.Text(id)); id == "" {
+		return condition, nil
+	}
+	return condition + ` AND external_id <> '' AND external_id = $3`, []any{id}
+}
+
+// ofCitizen narrows a condition for selectPage to c's filings.
+func ofCitizen(condition string, args []any, c citizen.Citizen) (string, []any) {
+	return condition + ` AND citizen_id IN ($` + strconv.Itoa(len(args)+3) + `)`, append(slices.Clip(args), c.IDs)
+}
+
+func (s *Service) viewOf(ctx context.Context, f *filing) (Filing, error) {
+	views, err := s.views(ctx, f)
+	if err != nil {
+		return Filing{}, err
+	}
+	return views[0], nil
+}
+
+// views returns filings with their parts.
 func (s *Service) views(ctx context.Context, rows ...*filing) ([]Filing, error) {
-	filings, names := make([]Filing, len(rows)), map[string]string{}
+	var drafted []string
+	for _, f := range rows {
+		if f.DraftID != "" {
+			drafted = append(drafted, f.ID)
+		}
+	}
+	var parts []*filing
+	if drafted != nil {
+		var err error
+		if parts, err = s.selectParts(ctx, drafted); err != nil {
+			return nil, err
+		}
+	}
+	filings := make([]Filing, len(rows))
 	for i, f := range rows {
-		if filings[i] = f.view(); f.FiledByKind != actor.KindRepresentative {
-			continue
-		}
-		if _, ok := names[f.FiledByID]; !ok {
-			c, err := s.cfg.Citizens.Find(ctx, f.FiledByID)
-			if err != nil {
-				return nil, err
+		filings[i] = f.view()
+		for _, part := range parts {
+			if part.ParentID == f.ID {
+				filings[i].Parts = append(filings[i].Parts, part.view())
 			}
-			names[f.FiledByID] = c.Person().Name
 		}
-		filings[i].Representative = names[f.FiledByID]
 	}
 	return filings, nil
 }
@@ -109,11 +153,18 @@ func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview
 		ids[i] = f.CitizenID
 	}
 	names, err := s.cfg.Citizens.Names(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	views, err := s.views(ctx, filings...)
+	if err != nil {
+		return nil, err
+	}
 	overviews := make([]Overview, len(filings))
 	for i, f := range filings {
-		overviews[i] = Overview{f.view(), names[f.CitizenID], f.SignedTwiceAt}
+		overviews[i] = Overview{views[i], names[f.CitizenID], f.SignedTwiceAt}
 	}
-	return overviews, err
+	return overviews, nil
 }
 
 // Detail is all that its operator sees of a filing.
@@ -147,11 +198,6 @@ func (s *Service) detail(ctx context.Context, id string) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
-	views, err := s.views(ctx, f)
-	if err != nil {
-		return Detail{}, err
-	}
-	overviews[0].Filing = views[0]
 	resolutions, err := s.selectResolutions(ctx, f.ID)
 	return Detail{overviews[0], f.actions(), resolutions}, err
 }

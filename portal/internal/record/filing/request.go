@@ -23,6 +23,8 @@ type Request struct {
 	EmbeddedFiles       []File            `json:"embedded_files,omitempty" doc:"At most 10. Not with pdf_base64."`
 	CaseID              string            `json:"case_id,omitempty" doc:"Propose the signed document to this case of the citizen's."`
 	NewCase             *NewCase          `json:"new_case,omitempty" doc:"Open a case, and propose the signed document to it."`
+	InReplyTo           string            `json:"in_reply_to,omitempty" doc:"The id of the citizen's notice that this answers. The document is proposed to that notice's case."`
+	ExternalID          string            `json:"external_id,omitempty" doc:"Your own name for it, in at most 255 characters, to list by. It need not be unique."`
 }
 
 // File is an attachment.
@@ -72,6 +74,7 @@ func (r *Request) tidy() {
 		r.DocumentTypeAcronym = strings.ToUpper(r.DocumentTypeAcronym)
 	}
 	r.Reference, r.PDFBase64, r.CaseID = strings.TrimSpace(r.Reference), tidyBase64(r.PDFBase64), gdiid.Clean(r.CaseID)
+	r.InReplyTo, r.ExternalID = gdiid.Clean(r.InReplyTo), strings.TrimSpace(r.ExternalID)
 	for i, file := range r.EmbeddedFiles {
 		r.EmbeddedFiles[i] = File{strings.TrimSpace(file.FileName), tidyBase64(file.ContentBase64)}
 	}

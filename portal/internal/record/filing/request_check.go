@@ -23,11 +23,16 @@ const (
 	maxFiles         = 10
 )
 
+const maxExternalID = 255
+
 // check holds a tidy request against the rules that need no catalogue.
 func (r *Request) check() (bad faults) {
 	r.checkDocument(&bad)
 	r.checkFiles(&bad)
 	r.checkCase(&bad)
+	if r.ExternalID != "" {
+		checkLine(&bad, "external_id", r.ExternalID, maxExternalID)
+	}
 	return bad
 }
 
@@ -113,6 +118,8 @@ func (r *Request) checkCase(bad *faults) {
 	}
 	if r.CaseID != "" {
 		bad.add("new_case", FieldConflicts, "case_id")
+	} else if r.InReplyTo != "" {
+		bad.add("new_case", FieldConflicts, "in_reply_to")
 	}
 	checkLine(bad, "new_case.case_template_id", r.NewCase.CaseTemplateID, maxReference)
 	checkLine(bad, "new_case.reference", r.NewCase.Reference, maxCaseReference)

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -58,6 +59,8 @@ func (r Request) writeDocument(to io.Writer, asWritten bool) error {
 	return w.Flush()
 }
 
+func (r Request) write(_ context.Context, to io.Writer) error { return r.writeDocument(to, false) }
+
 // jsonWriter leaves errors to Flush, which reports the first.
 type jsonWriter struct{ *bufio.Writer }
 
@@ -102,6 +105,6 @@ func (r Request) fingerprint(asWritten bool) string {
 	sum := sha256.New()
 	// A hash takes every write, and strings always encode.
 	_ = r.writeDocument(sum, asWritten)
-	_ = json.NewEncoder(sum).Encode(Request{CaseID: r.CaseID, NewCase: r.NewCase})
+	_ = json.NewEncoder(sum).Encode(Request{CaseID: r.CaseID, NewCase: r.NewCase, InReplyTo: r.InReplyTo, ExternalID: r.ExternalID})
 	return hex.EncodeToString(sum.Sum(nil))
 }

@@ -18,6 +18,8 @@ const (
 	FieldConflicts     = "conflicts" // the field that it cannot go with
 	FieldNotInCatalog  = "not_in_catalog"
 	FieldNotCaseID     = "not_case_id"
+	FieldNotNotice     = "not_notice"
+	FieldOtherCase     = "other_case"
 	FieldTooManyFiles  = "too_many_files" // the most files
 	FieldTooLarge      = "too_large"      // the most MiB
 	FieldNotBase64     = "not_base64"

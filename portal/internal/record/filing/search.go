@@ -28,8 +28,9 @@ const searchBatch = 1000
 
 // Filter narrows a list of everyone's filings. The zero Filter lists them all.
 type Filter struct {
-	Status string
-	Query  string // a citizen, an ID, or words of the reference, the numbers and the name
+	Status     string
+	Query      string // a citizen, an ID, or words of the reference, the numbers and the name
+	ExternalID string
 }
 
 // String is the filter as the audit log has it.
@@ -40,6 +41,9 @@ func (f Filter) String() string {
 	}
 	if f.Query != "" {
 		parts = append(parts, "q="+f.Query)
+	}
+	if f.ExternalID != "" {
+		parts = append(parts, "external_id="+f.ExternalID)
 	}
 	return strings.Join(parts, " ")
 }
@@ -66,8 +70,9 @@ func (s *Service) List(ctx context.Context, by actor.Actor, filter Filter, p pag
 	if !ok {
 		return page.List[Overview]{}, fault.InvalidField("status", "must be pending, signing, signed, refused, needs_attention, abandoned, held or signed_twice")
 	}
+	condition, args := withExternalID(condition, filter.ExternalID)
 	return page.Read(p, func(o Overview) string { return o.ID }, func(before string, limit int) ([]Overview, error) {
-		filings, err := s.search(ctx, condition, strings.TrimSpace(filter.Query), before, limit)
+		filings, err := s.search(ctx, condition, args, strings.TrimSpace(filter.Query), before, limit)
 		if err != nil {
 			return nil, err
 		}
@@ -77,21 +82,22 @@ func (s *Service) List(ctx context.Context, by actor.Actor, filter Filter, p pag
 
 // search returns up to limit filings, newest first, that meet an SQL condition
 // and match query.
-func (s *Service) search(ctx context.Context, condition, query, before string, limit int) ([]*filing, error) {
+func (s *Service) search(ctx context.Context, condition string, args []any, query, before string, limit int) ([]*filing, error) {
 	if query == "" {
-		return s.selectPage(ctx, before, limit, condition)
+		return s.selectPage(ctx, before, limit, condition, args...)
 	}
 	c, err := s.cfg.Citizens.Find(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	if c.ID != "" {
-		return s.selectPage(ctx, before, limit, condition+` AND citizen_id IN ($3)`, c.IDs)
+		condition, args = ofCitizen(condition, args, c)
+		return s.selectPage(ctx, before, limit, condition, args...)
 	}
 	var found []string
 	people := map[string]string{}
 	for wanted, last := parseQuery(query), before; len(found) < limit; {
-		batch, err := s.selectSearchable(ctx, last, searchBatch, condition)
+		batch, err := s.selectSearchable(ctx, last, searchBatch, condition, args...)
 		if err != nil {
 			return nil, err
 		}

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
@@ -28,6 +30,7 @@ type Outcome struct {
 	OfficialNumber string
 	FailureReason  string
 	CallbackSHA256 string
+	SignedAt       time.Time // zero in a callback
 }
 
 // Signature returns a document's outcome. Until there is one it is fault.ErrNotFound.
@@ -36,7 +39,17 @@ func (s *Service) Signature(ctx context.Context, by actor.Actor, documentID stri
 		return Signature{}, err
 	}
 	signature, err := s.selectSignature(ctx, gdiid.Clean(documentID))
-	return signature, fault.OrNotFound(err)
+	if err != nil {
+		return Signature{}, fault.OrNotFound(err)
+	}
+	citizenID, err := s.CitizenOfDocument(ctx, documentID)
+	if err == nil {
+		err = audit.Look(ctx, s.db, by, audit.Act{Action: actor.ViewSignature, CitizenID: citizenID, Target: signature.DocumentID})
+	}
+	if err != nil {
+		return Signature{}, err
+	}
+	return signature, nil
 }
 
 // CitizenOfDocument returns the portal's ID of the citizen who filed a document,
@@ -79,6 +92,7 @@ func (s *Service) Record(ctx context.Context, tx *store.Tx, o Outcome) (news boo
 	return true, s.changeIn(ctx, tx, *signature.FilingID, func(f *filing) error {
 		event.Data.FilingID, event.Data.CitizenID = f.ID, f.CitizenID
 		s.cfg.Ledger.Append(ctx, tx, event)
+		f.signedAtGDI = o.SignedAt
 		s.apply(f, signature)
 		return nil
 	})

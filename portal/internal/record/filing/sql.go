@@ -14,7 +14,9 @@ const selectFilings = `
 	       problem_code, problem_message, problem_correlation_id, problem_since,
 	       case_status, case_id, case_number, case_template_id, case_reference,
 	       case_lookalikes, case_sent_at, case_forced, case_checked,
-	       content_sha256, filed_by_kind, filed_by_id, filed_via, signed_at
+	       content_sha256, filed_by_kind, filed_by_id, filed_via, signed_at,
+	       draft_id, external_id, in_reply_to, procedure_slug, citizen_name, representative_name,
+	       parent_id, part_number, part_name, part_label, replaced_by, awaits, parent_stuck_since
 	FROM filings `
 
 // load reads a filing without locking it, to show it.
@@ -43,10 +45,10 @@ func pageOf(condition string) string {
 	return `WHERE ` + condition + ` AND id < $1 ORDER BY id DESC LIMIT $2`
 }
 
-func (s *Service) selectSearchable(ctx context.Context, before string, limit int, condition string) (filings []searchable, err error) {
+func (s *Service) selectSearchable(ctx context.Context, before string, limit int, condition string, args ...any) (filings []searchable, err error) {
 	err = s.db.Select(ctx, &filings, `
 		SELECT id, citizen_id, document_id, reference || ' ' || official_number || ' ' || case_number AS text
-		FROM filings `+pageOf(condition), before, limit)
+		FROM filings `+pageOf(condition), append([]any{before, limit}, args...)...)
 	return filings, err
 }
 
@@ -60,6 +62,15 @@ func (s *Service) selectPage(ctx context.Context, before string, limit int, cond
 		return nil, err
 	}
 	return filings, nil
+}
+
+// selectParts returns the parts of the given filings, each one's in their order.
+func (s *Service) selectParts(ctx context.Context, parentIDs []string) (parts []*filing, err error) {
+	err = s.db.Select(ctx, &parts, selectFilings+`WHERE parent_id <> '' AND parent_id IN ($1) ORDER BY part_number, created_at, replaced_by = ''`, parentIDs)
+	if err != nil {
+		return nil, err
+	}
+	return parts, addAttempts(ctx, s.db, parts...)
 }
 
 func addAttempts(ctx context.Context, q store.Querier, filings ...*filing) error {
@@ -78,25 +89,30 @@ func addAttempts(ctx context.Context, q store.Querier, filings ...*filing) error
 	return err
 }
 
-// insert adds a filing with its content, unless its caller's key is taken.
-func insert(ctx context.Context, tx *store.Tx, f *filing, clientKey, blobKey string, body []byte) (added bool, err error) {
+// insert adds a filing with its content. It returns errTaken if its caller's
+// key or its draft has a filing already.
+func insert(ctx context.Context, tx *store.Tx, f *filing, c content) error {
 	n, err := tx.Exec(ctx, `
 		INSERT INTO filings (id, citizen_id, client_key, request_sha256, document_type, reference, created_at, status, standing,
-		                     deadline, next_at, case_status, case_id, case_template_id, case_reference,
-		                     content_sha256, filed_by_kind, filed_by_id, filed_via)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19)
-		ON CONFLICT (client_key) DO NOTHING`,
-		f.ID, f.CitizenID, store.Null(clientKey), f.RequestSHA256, f.DocumentType, f.Reference, f.CreatedAt, f.Status, f.standing(),
-		f.Deadline, f.NextAt, f.CaseStatus, f.CaseID, f.CaseTemplateID, f.CaseReference,
-		f.ContentSHA256, f.FiledByKind, f.FiledByID, f.FiledVia)
-	if err != nil || n == 0 {
-		return false, err
-	}
-	_, err = tx.Exec(ctx, `INSERT INTO filing_bodies (filing_id, blob_key, body) VALUES ($1, $2, $3)`, f.ID, store.Null(blobKey), body)
+		                     deadline, next_at, case_status, case_id, case_number, case_template_id, case_reference,
+		                     content_sha256, filed_by_kind, filed_by_id, filed_via, draft_id, external_id, in_reply_to, procedure_slug,
+		                     parent_id, part_number, part_name, part_label, awaits, parent_stuck_since, citizen_name, representative_name)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24,
+		        $25, $26, $27, $28, $29, $30, $31, $32)
+		ON CONFLICT DO NOTHING`,
+		f.ID, f.CitizenID, f.ClientKey, f.RequestSHA256, f.DocumentType, f.Reference, f.CreatedAt, f.Status, f.standing(),
+		f.Deadline, f.NextAt, f.CaseStatus, f.CaseID, f.CaseNumber, f.CaseTemplateID, f.CaseReference,
+		f.ContentSHA256, f.FiledByKind, f.FiledByID, f.FiledVia, f.DraftID, f.ExternalID, f.InReplyTo, f.Procedure,
+		f.ParentID, f.PartNumber, f.PartName, f.PartLabel, f.Awaits, f.ParentStuckSince, f.CitizenName, f.Representative)
 	if err != nil {
-		return false, err
+		return err
+	} else if n == 0 {
+		return errTaken
 	}
-	return true, saveAttempts(ctx, tx, f)
+	if _, err = tx.Exec(ctx, `INSERT INTO filing_bodies (filing_id, blob_key, body) VALUES ($1, $2, $3)`, f.ID, c.BlobKey, c.Body); err != nil {
+		return err
+	}
+	return saveAttempts(ctx, tx, f)
 }
 
 func save(ctx context.Context, tx *store.Tx, f *filing) error {
@@ -110,13 +126,15 @@ func save(ctx context.Context, tx *store.Tx, f *filing) error {
 		       failures = $8, resubmits = $9, document_id = $10, official_number = $11,
 		       problem_code = $12, problem_message = $13, problem_correlation_id = $14, problem_since = $15,
 		       case_status = $16, case_id = $17, case_number = $18,
-		       case_lookalikes = $19, case_sent_at = $20, case_forced = $21, case_checked = $22, signed_twice_at = $23, signed_at = $24
+		       case_lookalikes = $19, case_sent_at = $20, case_forced = $21, case_checked = $22, signed_twice_at = $23, signed_at = $24,
+		       replaced_by = $25, awaits = $26, parent_stuck_since = $27
 		WHERE id = $1`,
 		f.ID, f.Status, f.standing(), f.FinishedAt, f.GDICitizen, f.Deadline, f.NextAt,
 		f.Failures, f.Resubmits, f.DocumentID, f.OfficialNumber,
 		f.ProblemCode, f.ProblemMessage, f.ProblemCorrelationID, f.ProblemSince,
 		f.CaseStatus, f.CaseID, f.CaseNumber,
-		f.CaseLookalikes, f.CaseSentAt, f.CaseForced, f.CaseChecked, f.SignedTwiceAt, f.SignedAt)
+		f.CaseLookalikes, f.CaseSentAt, f.CaseForced, f.CaseChecked, f.SignedTwiceAt, f.SignedAt,
+		f.ReplacedBy, f.Awaits, f.ParentStuckSince)
 	if err != nil {
 		return err
 	}
@@ -157,7 +175,7 @@ func (s *Service) Counts(ctx context.Context) (c Counts, err error) {
 		       count(*) FILTER (WHERE standing = 'held') AS held,
 		       count(*) FILTER (WHERE standing = 'attention') AS needs_attention,
 		       (SELECT count(*) FROM filings WHERE signed_twice_at IS NOT NULL) AS signed_twice
-		FROM filings WHERE standing IN ('open', 'held', 'attention')`)
+		FROM filings WHERE standing IN ('open', 'held', 'following', 'attention')`)
 	return c, err
 }
 

@@ -27,6 +27,7 @@ type standing string
 const (
 	open      standing = "open"
 	held      standing = "held"
+	following standing = "following" // a part that waits for its parent
 	attention standing = "attention"
 	finished  standing = "finished"
 )
@@ -48,10 +49,26 @@ type filing struct {
 	Failures      int        `db:"failures"`
 	Resubmits     int        `db:"resubmits"`
 
-	ContentSHA256 string     `db:"content_sha256"`
-	FiledByKind   actor.Kind `db:"filed_by_kind"`
-	FiledByID     string     `db:"filed_by_id"`
-	FiledVia      string     `db:"filed_via"`
+	ContentSHA256  string     `db:"content_sha256"`
+	FiledByKind    actor.Kind `db:"filed_by_kind"`
+	FiledByID      string     `db:"filed_by_id"`
+	FiledVia       string     `db:"filed_via"`
+	CitizenName    string     `db:"citizen_name"`
+	Representative string     `db:"representative_name"`
+
+	ClientKey  *string `db:"client_key"`
+	DraftID    string  `db:"draft_id"`
+	ExternalID string  `db:"external_id"`
+	InReplyTo  string  `db:"in_reply_to"`
+	Procedure  string  `db:"procedure_slug"`
+
+	ParentID         string     `db:"parent_id"`
+	PartNumber       int        `db:"part_number"`
+	PartName         string     `db:"part_name"`
+	PartLabel        string     `db:"part_label"`
+	ReplacedBy       string     `db:"replaced_by"`
+	Awaits           awaited    `db:"awaits"`
+	ParentStuckSince *time.Time `db:"parent_stuck_since"`
 
 	DocumentID     string     `db:"document_id"`
 	OfficialNumber string     `db:"official_number"`
@@ -76,6 +93,8 @@ type filing struct {
 	attempts []*attempt // by number, from 1; never empty
 	now      time.Time  // when it was read
 	events   []ledger.Event
+	// signedAtGDI is GDI's time for the signature that is being recorded, if it gave one.
+	signedAtGDI time.Time
 }
 
 type attempt struct {
@@ -130,6 +149,8 @@ func (f *filing) standing() standing {
 	switch {
 	case f.Status == NeedsAttention || f.CaseStatus == CaseNeedsAttention:
 		return attention
+	case f.following():
+		return following
 	case f.Status != Pending && f.Status != Signing && !f.onCase():
 		return finished
 	case f.ProblemSince != nil:
@@ -140,7 +161,7 @@ func (f *filing) standing() standing {
 
 // due is when there is next something to do, or zero if never.
 func (f *filing) due() (at time.Time) {
-	if f.Status == Pending || f.onCase() {
+	if (f.Status == Pending || f.onCase()) && !f.following() {
 		at = f.NextAt
 	}
 	for _, a := range f.attempts {
@@ -212,12 +233,13 @@ func (f *filing) signed(a *attempt, officialNumber string) {
 	}
 	switch {
 	case f.Status != Signed:
+		abandoned := f.Status == Abandoned
 		f.Status, f.DocumentID, f.OfficialNumber, f.Deadline = Signed, a.DocumentID, officialNumber, f.now.Add(timeLimit)
 		f.SignedAt = new(f.now)
 		f.current().drop()
 		f.proceed()
 		f.emit(ledger.FilingSigned)
-		if f.CaseStatus == CaseAbandoned {
+		if abandoned && f.CaseStatus == CaseAbandoned {
 			f.escalate(problem{code: SignedAfterAbandon, message: "GDI signed the document after the filing was abandoned, and it is in no case"})
 		}
 	case f.DocumentID == a.DocumentID:

@@ -61,6 +61,7 @@ const (
 	GDIWorking           ProblemCode = "gdi_working"
 	ContentUnreadable    ProblemCode = "content_unreadable"
 	CaseUnconfirmed      ProblemCode = "case_unconfirmed"
+	ParentNeedsAttention ProblemCode = "parent_needs_attention"
 )
 
 // The codes of a [Problem] that ends a filing as refused.
@@ -68,7 +69,11 @@ const (
 	ContentRefused    ProblemCode = "content_refused"
 	CitizenNotAllowed ProblemCode = "citizen_not_allowed"
 	NotFoundAtGDI     ProblemCode = "not_found_at_gdi"
+	ParentRefused     ProblemCode = "parent_refused"
 )
+
+// ParentAbandoned is the code of the [Problem] of a part that was abandoned with its parent.
+const ParentAbandoned ProblemCode = "parent_abandoned"
 
 // The codes of a [Problem] that needs a person.
 const (

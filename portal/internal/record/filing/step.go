@@ -94,9 +94,11 @@ func (s *Service) changeIn(ctx context.Context, tx *store.Tx, id string, edit fu
 		}
 	}
 	if due := f.due(); !due.IsZero() && (wasDue.IsZero() || due.Before(wasDue)) {
-		return s.queue.Wake(ctx, tx, id)
+		if err := s.queue.Wake(ctx, tx, id); err != nil {
+			return err
+		}
 	}
-	return nil
+	return s.leadParts(ctx, tx, f)
 }
 
 func (f *filing) caller() gateway.Caller {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -18,22 +19,25 @@ const maxClientKey = 255
 // who, as far as the portal can tell. Each field has a code and no message. It
 // tidies r on the way.
 func (s *Service) Validate(ctx context.Context, by actor.Actor, who string, r *Request) ([]fault.Field, error) {
-	if err := s.mayFile(ctx, by, who); err != nil {
+	c, err := s.mayFile(ctx, by, who)
+	if err != nil {
 		return nil, err
 	}
 	r.tidy()
-	return s.validate(ctx, r), nil
+	bad := s.validate(ctx, r)
+	_, err = s.answered(ctx, &bad, c, r)
+	return bad, err
 }
 
-func (s *Service) mayFile(ctx context.Context, by actor.Actor, who string) error {
+func (s *Service) mayFile(ctx context.Context, by actor.Actor, who string) (citizen.Citizen, error) {
 	c, err := s.cfg.Citizens.Find(ctx, who)
 	if err != nil {
-		return err
+		return c, err
 	}
-	return by.MayFor(actor.CreateFiling, c.ID)
+	return c, by.MayFor(actor.CreateFiling, c.ID)
 }
 
-func (s *Service) validate(ctx context.Context, r *Request) []fault.Field {
+func (s *Service) validate(ctx context.Context, r *Request) faults {
 	bad := r.check()
 	for _, field := range s.checkCatalog(ctx, r) {
 		bad.add(field.Name, field.Code, field.Args...)
@@ -46,7 +50,8 @@ func (s *Service) validate(ctx context.Context, r *Request) []fault.Field {
 // same citizen returns the filing that it made before, and any other is a 409
 // fault. It tidies r on the way.
 func (s *Service) Submit(ctx context.Context, by actor.Actor, who, clientKey string, r *Request) (Filing, error) {
-	if err := s.mayFile(ctx, by, who); err != nil {
+	c, err := s.mayFile(ctx, by, who)
+	if err != nil {
 		return Filing{}, err
 	}
 	if clientKey = strings.TrimSpace(clientKey); len(clientKey) > maxClientKey {
@@ -60,21 +65,39 @@ func (s *Service) Submit(ctx context.Context, by actor.Actor, who, clientKey str
 			return earlier, err
 		}
 	}
-	if bad := s.validate(ctx, r); bad != nil {
-		return Filing{}, fault.Invalid(bad...)
-	}
-	c, err := s.cfg.Citizens.Ensure(ctx, who)
+	f, err := s.prepare(ctx, by, c, who, r, sums[0])
 	if err != nil {
 		return Filing{}, err
 	}
-	f := s.newFiling(by, c.ID, r, sums[0])
-	added, err := s.keep(ctx, by, f, clientKey, r)
+	f.ClientKey = store.Null(clientKey)
+	added, err := s.keep(ctx, by, []document{{f, r.write}}, nil)
 	if err != nil {
 		return Filing{}, err
 	} else if !added {
 		return s.repeat(ctx, by, who, clientKey, sums)
 	}
 	return f.view(), nil
+}
+
+// prepare validates a tidy request for c, who is named by who, and returns its
+// filing, which is yet to be stored.
+func (s *Service) prepare(ctx context.Context, by actor.Actor, c citizen.Citizen, who string, r *Request, sum string) (*filing, error) {
+	bad := s.validate(ctx, r)
+	answered, err := s.answered(ctx, &bad, c, r)
+	if err != nil {
+		return nil, err
+	} else if bad != nil {
+		return nil, fault.Invalid(bad...)
+	}
+	if c, err = s.cfg.Citizens.Ensure(ctx, who); err != nil {
+		return nil, err
+	}
+	f := s.newFiling(by, c.ID, r)
+	f.RequestSHA256, f.CitizenName = sum, c.FullName
+	if answered.ID != "" {
+		f.InReplyTo, f.CaseStatus, f.CaseID, f.CaseNumber = answered.ID, CaseWaiting, answered.Case.ID, answered.Case.Number
+	}
+	return f, nil
 }
 
 // repeat returns the filing that was made with a caller's key, or store.ErrNotFound.
@@ -94,12 +117,15 @@ func (s *Service) repeat(ctx context.Context, by actor.Actor, who, clientKey str
 	return f.view(), nil
 }
 
-func (s *Service) newFiling(by actor.Actor, citizenID string, r *Request, sum string) *filing {
+func (s *Service) newFiling(by actor.Actor, citizenID string, r *Request) *filing {
 	now := s.db.Now()
 	f := &filing{
-		ID: store.NewID(now), CitizenID: citizenID, RequestSHA256: sum, DocumentType: r.DocumentTypeAcronym, Reference: r.Reference,
+		ID: store.NewID(now), CitizenID: citizenID, DocumentType: r.DocumentTypeAcronym, Reference: r.Reference,
 		CreatedAt: now, Status: Pending, Deadline: now.Add(timeLimit), NextAt: now,
-		FiledByKind: by.Kind, FiledByID: by.ID, FiledVia: by.Via,
+		FiledByKind: by.Kind, FiledByID: by.ID, FiledVia: by.Via, ExternalID: r.ExternalID,
+	}
+	if by.Kind == actor.KindRepresentative {
+		f.Representative = by.Name
 	}
 	f.attempts = []*attempt{{FilingID: f.ID, Number: 1, Status: AttemptPending}}
 	if r.CaseID != "" {
