@@ -13,7 +13,9 @@ func TestEvidenceVerify(t *testing.T) {
 	dir, err := filepath.Abs("testdata")
 	must(t, err)
 	file, town, authority := filepath.Join(dir, "evidence-v1.zip"), filepath.Join(dir, "town.pem"), filepath.Join(dir, "authority.pem")
-	verify := func(args ...string) *process { return start(t, nil, append([]string{"evidence", "verify"}, args...)...) }
+	verify := func(args ...string) *process {
+		return start(t, nil, append([]string{"evidence", "verify"}, args...)...)
+	}
 
 	bare := verify(file)
 	contains(t, bare.exits(0), "aviso.json is the file whose hash", "Municipalidad de Añelo", "The signer was not checked", "The time was not checked")

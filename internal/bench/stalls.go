@@ -8,6 +8,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -63,7 +64,7 @@ func (b *bench) measureStalledCallbacks(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	largest := append(bodies[0], bytes.Repeat([]byte(" "), maxCallback-len(bodies[0]))...)
+	largest := slices.Concat(bodies[0], bytes.Repeat([]byte(" "), maxCallback-len(bodies[0])))
 	for _, kind := range []struct{ name, header string }{
 		{"unsigned", "Content-Type: application/json"},
 		{"falsely signed", scheme.Header() + ": " + scheme.Sign(time.Now(), nil, "another secret")},

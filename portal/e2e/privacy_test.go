@@ -164,7 +164,7 @@ func TestAnExportThatFailsMidwayIsNoZIP(t *testing.T) {
 	ana := w.resident("anita")
 	must(t, os.RemoveAll(filepath.Join(w.settings.DataDir, blobDir, "filings")))
 
-	req, err := http.NewRequestWithContext(t.Context(), "GET", w.url+"/api/v1/admin/citizens/"+ana.ID+"/export", nil)
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodGet, w.url+"/api/v1/admin/citizens/"+ana.ID+"/export", nil)
 	must(t, err)
 	req.Header.Set("Authorization", w.token("Legales", "admin")[1])
 	var received []byte

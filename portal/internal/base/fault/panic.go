@@ -5,7 +5,7 @@ import (
 	"runtime/debug"
 )
 
-// Recover, when deferred, turns a panic into an internal error in *err, with
+// Recover is deferred to turn a panic into an internal error in *err, with
 // the stack in its text. A panic ends the whole process unless its own
 // goroutine recovers, so work that runs outside a request starts with
 //

@@ -110,7 +110,7 @@ func TestOnlyTheLastCommittedWakeCounts(t *testing.T) {
 }
 
 func TestWakeFirstGoesAheadAlsoAfterAWait(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		due := f.db.Now().Add(time.Minute)
 		f.step = func(context.Context, string) (time.Time, error) {
 			if f.db.Now().Before(due) {
@@ -128,7 +128,7 @@ func TestWakeFirstGoesAheadAlsoAfterAWait(t *testing.T) {
 }
 
 func TestWakeCutsAWaitShortAndEnsureDoesNot(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		f.step = func(context.Context, string) (time.Time, error) { return f.db.Now().Add(time.Hour), nil }
 		f.start()
 		f.commit(f.queue.Ensure, "a")
@@ -142,7 +142,7 @@ func TestWakeCutsAWaitShortAndEnsureDoesNot(t *testing.T) {
 }
 
 func TestEnsureIsNotLostOnAStepThatIsEnding(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		var once sync.Once
 		f.step = func(ctx context.Context, id string) (next time.Time, err error) {
 			once.Do(func() { err = f.db.Write(ctx, func(tx *store.Tx) error { return f.queue.Ensure(ctx, tx, id) }) })

@@ -101,7 +101,7 @@ func ParseStamp(reply, text []byte) (_ *Stamp, err error) {
 	}()
 	token, err := timestamp.ParseResponse(reply)
 	if err != nil {
-		return nil, fmt.Errorf("it is not a granted, correctly signed RFC 3161 stamp: %.200q", err)
+		return nil, fmt.Errorf("it is not a granted, correctly signed RFC 3161 stamp: %.200q", err.Error())
 	}
 	signed, err := pkcs7.Parse(token.RawToken)
 	if err != nil {

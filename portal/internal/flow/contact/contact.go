@@ -20,7 +20,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// LinkPath, followed by a token, is the page that confirms an address.
+// LinkPath is the page that confirms an address, followed by a token.
 const LinkPath = "/cuenta/correo/"
 
 const (

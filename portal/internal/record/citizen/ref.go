@@ -74,7 +74,8 @@ func placeholder(countryID string) bool {
 func repeated(s string) bool { return strings.Trim(s, s[:1]) == "" }
 
 func counts(digits string) bool {
-	return strings.Contains("01234567890", digits) || strings.Contains("09876543210", digits)
+	up, down := "01234567890", "09876543210"
+	return strings.Contains(up, digits) || strings.Contains(down, digits)
 }
 
 // MistypedCUIL reports whether text is somebody's CUIL but for its check digit,

@@ -59,8 +59,11 @@ func checkPassword(password string, m Member) []fault.Field {
 	case len(characters) < minPassword || len(characters) > maxPassword:
 		return []fault.Field{{Name: "password", Code: "length", Message: "must have 12 to 200 characters"}}
 	case len(slices.Compact(characters)) < minDistinct, lower == m.Email, strings.EqualFold(lower, m.Name),
-		strings.Contains("01234567890123456789 qwertyuiopasdfghjklñzxcvbnm abcdefghijklmnopqrstuvwxyz", lower):
+		strings.Contains(keyRuns, lower):
 		return []fault.Field{{Name: "password", Code: "guessable", Message: "is too easy to guess"}}
 	}
 	return nil
 }
+
+// keyRuns are what people type when they run a finger along the keys.
+var keyRuns = "01234567890123456789 qwertyuiopasdfghjklñzxcvbnm abcdefghijklmnopqrstuvwxyz"
