@@ -84,6 +84,11 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: GDI refused a citizen's update in the last day. Their sync_error says why.
+      - alert: GDIPortalProcedureOutdated
+        expr: max(gdi_portal_concern{code="procedures_outdated"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: GDI's catalogue has changed under a published procedure. Take the change in and publish it again, in the console.
       - alert: GDIPortalMailFailing
         expr: max(gdi_portal_concern{code="mail_failing"}) > 0
         labels: {severity: warning}

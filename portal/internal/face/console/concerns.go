@@ -102,6 +102,11 @@ var concernTexts = map[status.Code]concernText{
 		advice: "Corregilos en el sistema del municipio y envialos de nuevo. Este aviso dura un día.",
 		see:    seePerson,
 	},
+	status.ProceduresOutdated: {
+		one: "1 formulario publicado cambió en GDI", many: "formularios publicados cambiaron en GDI",
+		advice: "GDI puede rechazar los trámites que se hagan con la versión publicada. Un administrador tiene que incorporar los cambios y publicar de nuevo.",
+		see:    view.Link{Path: editorPath + "{id}", Text: "Ver qué cambió"},
+	},
 	status.MailFailing: {
 		one: "1 correo no se puede enviar", many: "correos no se pueden enviar",
 		advice: "El portal sigue probando durante un día. Ejecutá gdi-portal check para probar el servidor de correo.",

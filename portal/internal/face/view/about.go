@@ -99,3 +99,26 @@ func unwrap(node ast.Node) {
 	}
 	parent.RemoveChild(parent, node)
 }
+
+// Opening returns a summary's first paragraph, as plain text.
+func Opening(summary string) string {
+	source := []byte(summary)
+	first := summaries.Parser().Parse(text.NewReader(source)).FirstChild()
+	for first != nil && first.Kind() != ast.KindParagraph {
+		first = first.NextSibling()
+	}
+	if first == nil {
+		return ""
+	}
+	var plain strings.Builder
+	_ = ast.Walk(first, func(node ast.Node, entering bool) (ast.WalkStatus, error) { // it returns no error
+		if t, ok := node.(*ast.Text); ok && entering {
+			plain.Write(util.UnescapePunctuations(t.Segment.Value(source)))
+			if t.SoftLineBreak() || t.HardLineBreak() {
+				plain.WriteByte(' ')
+			}
+		}
+		return ast.WalkContinue, nil
+	})
+	return plain.String()
+}

@@ -28,6 +28,7 @@ const (
 	FilingsHeld          Code = "filings_held"
 	RegistrationsHeld    Code = "registrations_held"
 	RegistrationsRefused Code = "registrations_refused"
+	ProceduresOutdated   Code = "procedures_outdated"
 	MailFailing          Code = "mail_failing"
 	MailUndelivered      Code = "mail_undelivered"
 	EndpointsFailing     Code = "endpoints_failing"
@@ -51,7 +52,7 @@ type Concern struct {
 	Severity Severity
 	Count    int // how many things are affected; 1 for a condition
 	Since    *time.Time
-	OldestID *string // that oldest filing, citizen, document, message or endpoint, if it is one
+	OldestID *string // that oldest filing, citizen, document, message or endpoint, or a procedure's slug, if it is one
 }
 
 // Kinds returns every kind of concern, with its severity and nothing counted.
@@ -79,6 +80,7 @@ func (t troubles) all() []Concern {
 		concern(FilingsHeld, Warning, t.filingsHeld),
 		concern(RegistrationsHeld, Warning, t.registrationsHeld),
 		concern(RegistrationsRefused, Warning, t.registrationsRefused),
+		concern(ProceduresOutdated, Warning, t.proceduresOutdated),
 		concern(MailFailing, Warning, t.mailFailing),
 		concern(MailUndelivered, Warning, t.mailUndelivered),
 		concern(EndpointsFailing, Warning, t.relay.Failing),

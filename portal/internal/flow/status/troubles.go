@@ -11,6 +11,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/procedure"
 )
 
 const (
@@ -32,6 +33,7 @@ type troubles struct {
 	pdfHostFailing, archiveFailing                  tally.Tally
 	signedTwice, filingsUndecided, filingsHeld      tally.Tally
 	registrationsHeld, registrationsRefused         tally.Tally
+	proceduresOutdated                              tally.Tally
 	mailFailing, mailUndelivered                    tally.Tally
 	relay                                           relay.Trouble
 }
@@ -47,6 +49,7 @@ func (r *Reader) troubleQueries(ctx context.Context, t *troubles) []func() error
 		func() (err error) { t.filingsHeld, err = r.Filings.HeldSince(ctx, ago(gdiWait)); return },
 		func() (err error) { t.registrationsHeld, err = r.Citizens.UnsyncedSince(ctx, ago(gdiWait)); return },
 		func() (err error) { t.registrationsRefused, err = r.Citizens.RefusedAfter(ctx, ago(recent)); return },
+		func() (err error) { t.proceduresOutdated, err = procedure.Outdated(ctx, r.DB); return },
 		func() (err error) { t.mailFailing, err = alert.FailingSince(ctx, r.DB, ago(mailWait)); return },
 		func() (err error) { t.mailUndelivered, err = alert.FailedAfter(ctx, r.DB, ago(recent)); return },
 		func() (err error) { t.relay, err = r.Relay.Trouble(ctx); return },

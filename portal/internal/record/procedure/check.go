@@ -89,7 +89,7 @@ func (c *checker) checkType() {
 	}
 	for _, f := range c.GDI.Fields {
 		if f.Required && f.Type == file {
-			c.add(path, UnfileableType, f.Name)
+			c.addField(path, UnfileableType, fromGDI(f))
 		}
 	}
 }
@@ -131,7 +131,7 @@ func (c *checker) checkSteps() {
 	}
 	for _, f := range c.Unasked() {
 		if f.Required {
-			c.add("steps", LeftOut, f.Name)
+			c.addField("steps", LeftOut, f)
 		}
 	}
 	if c.GDI.HasForm && len(c.Steps) == 0 {
@@ -142,7 +142,7 @@ func (c *checker) checkSteps() {
 func (c *checker) checkGDIField(path string, f *Field, conditional bool) {
 	theirs, ok := fieldNamed(c.GDI.Fields, f.Name)
 	if !ok {
-		c.add(path+"name", UnknownField, f.Name)
+		c.addField(path+"name", UnknownField, *f)
 		return
 	}
 	ours := *f
@@ -150,11 +150,11 @@ func (c *checker) checkGDIField(path string, f *Field, conditional bool) {
 	f.Help, f.Required = ours.Help, ours.Required || theirs.Required
 	switch {
 	case f.Type == file:
-		c.add(path+"name", FileField, f.Name)
+		c.addField(path+"name", FileField, *f)
 	case f.Type == Select && len(f.Options) == 0:
-		c.add(path+"name", NoOptions, f.Name)
+		c.addField(path+"name", NoOptions, *f)
 	case theirs.Required && conditional:
-		c.add(path+"name", OnlyConditional, f.Name)
+		c.addField(path+"name", OnlyConditional, *f)
 	}
 }
 

@@ -1,6 +1,7 @@
 package procedure
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -93,6 +94,12 @@ func (p *problems) add(path, code, arg string) {
 	arg = fmt.Sprintf("%.200s", arg)
 	message := strings.ReplaceAll(wrongValues[code]+misfits[code], "{}", arg)
 	*p = append(*p, fault.Field{Name: path, Code: code, Message: message, Args: []string{arg}})
+}
+
+// addField names a field in the message, for programmers, and labels it in the argument, for staff.
+func (p *problems) addField(path, code string, f Field) {
+	p.add(path, code, f.Name)
+	(*p)[len(*p)-1].Args = []string{cmp.Or(f.Label, f.Name)}
 }
 
 func (p *problems) required(path, text string, limit int) {
