@@ -89,7 +89,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 		DB: db, Name: p.name, Zone: p.zone,
 		Ledger: s.Ledger, Notices: s.Notices, PDFs: p.pdfs, Citizens: s.Citizens,
 	})
-	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.consoleToken(), Citizens: s.Citizens})
+	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.consoleToken(), Citizens: s.Citizens, Tokens: s.Tokens})
 	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}
 	s.Activity = &activity.Reader{

@@ -27,7 +27,7 @@ const (
 	minPageKey = 26
 )
 
-// ErrLinkSpent stands for a link that was used, has expired or never was.
+// ErrLinkSpent stands for a link that was used, has expired, has outlived its token or never was.
 var ErrLinkSpent = &fault.Error{Status: http.StatusGone, Message: "the sign-in link was used or has expired"}
 
 // Link signs one citizen in, once.
@@ -38,7 +38,8 @@ type Link struct {
 
 // NewLink returns a link for the citizen that who names. next may be empty; one
 // that leaves the portal is a 422 fault, as is a country ID that names nobody.
-// The session that it gives remembers that by vouched for the citizen.
+// The session that it gives remembers that by vouched for the citizen. Both end
+// when that token does.
 func (s *Service) NewLink(ctx context.Context, by actor.Actor, who, next string) (link Link, err error) {
 	if err := by.May(actor.MakeSignInLink); err != nil {
 		return link, err
@@ -117,7 +118,7 @@ func (s *Service) UseLink(ctx context.Context, token, pageKey string) (SignIn, e
 	case link.SpentAt == nil || now.Sub(*link.SpentAt) >= pressAgainWithin:
 		return SignIn{}, ErrLinkSpent
 	}
-	if _, err := s.find(ctx, s.session, in.Session); err != nil {
+	if _, err := s.findSession(ctx, in.Session); err != nil {
 		return SignIn{}, missingAs(ErrLinkSpent, err)
 	}
 	return in, nil

@@ -17,6 +17,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/token"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -29,6 +30,7 @@ type Config struct {
 	PortalURL  *url.URL
 	AdminToken string
 	Citizens   *citizen.Service
+	Tokens     *token.Service
 }
 
 // Service starts, finds and ends sessions.
@@ -46,9 +48,9 @@ type kind struct {
 	life time.Duration
 }
 
-func (k kind) hash(token string) string {
+func (k kind) hash(secret string) string {
 	mac := hmac.New(sha256.New, []byte(k.key))
-	mac.Write([]byte(token))
+	mac.Write([]byte(secret))
 	return hex.EncodeToString(mac.Sum(nil))
 }
 

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"time"
@@ -25,13 +26,20 @@ type storedSession struct {
 	ActingFor string `db:"acting_for"`
 }
 
-// findSession returns store.ErrNotFound unless the citizen's session is live.
+// findSession returns store.ErrNotFound unless the citizen's session is live, and
+// so is the named token that vouched for them, if one did.
 func (s *Service) findSession(ctx context.Context, token string) (found storedSession, err error) {
 	if token == "" {
 		return found, store.ErrNotFound
 	}
 	err = s.db.Get(ctx, &found, `SELECT citizen_id, via, acting_for FROM tokens WHERE hash = $1 AND expires_at > $2`, s.session.hash(token), s.db.Now())
-	return found, err
+	if err != nil {
+		return found, err
+	}
+	if ended, err := s.cfg.Tokens.Ended(ctx, found.Via); err != nil || ended {
+		return storedSession{}, cmp.Or(err, store.ErrNotFound)
+	}
+	return found, nil
 }
 
 // find returns store.ErrNotFound unless the token is live.
@@ -54,9 +62,13 @@ type storedLink struct {
 	Next      string     `db:"next"`
 	ExpiresAt time.Time  `db:"expires_at"`
 	SpentAt   *time.Time `db:"spent_at"`
+	// disowned is set once the token that asked for it has ended.
+	disowned bool
 }
 
-func (l storedLink) works(now time.Time) bool { return l.SpentAt == nil && l.ExpiresAt.After(now) }
+func (l storedLink) works(now time.Time) bool {
+	return l.SpentAt == nil && l.ExpiresAt.After(now) && !l.disowned
+}
 
 func (s *Service) insertLink(ctx context.Context, tx *store.Tx, token string, l storedLink) error {
 	_, err := tx.Exec(ctx, `INSERT INTO sign_in_links (hash, citizen_id, via, next, expires_at) VALUES ($1, $2, $3, $4, $5)`,
@@ -66,6 +78,9 @@ func (s *Service) insertLink(ctx context.Context, tx *store.Tx, token string, l 
 
 func (s *Service) findLink(ctx context.Context, token string) (l storedLink, err error) {
 	err = s.db.Get(ctx, &l, `SELECT citizen_id, via, next, expires_at, spent_at FROM sign_in_links WHERE hash = $1`, s.link.hash(token))
+	if err == nil {
+		l.disowned, err = s.cfg.Tokens.Ended(ctx, l.Via)
+	}
 	return l, err
 }
 

@@ -73,6 +73,13 @@ func (s *Service) Actor(ctx context.Context, id string) (actor.Actor, error) {
 	return actor.Token(t.ID, t.Name, t.Scopes), nil
 }
 
+// Ended reports whether id is that of a named token that was revoked or has
+// expired. It takes no actor: it is for ending what the token vouched for.
+func (s *Service) Ended(ctx context.Context, id string) (ended bool, err error) {
+	err = s.db.Get(ctx, &ended, `SELECT EXISTS (SELECT 1 FROM api_tokens WHERE id = $1 AND (revoked_at IS NOT NULL OR expires_at <= $2))`, id, s.db.Now())
+	return ended, err
+}
+
 func (s *Service) live(ctx context.Context, column, value string) (Token, error) {
 	found, err := s.selectTokens(ctx, column+` = $1 AND (expires_at IS NULL OR expires_at > $2)`, value, s.db.Now())
 	if err != nil {

@@ -102,7 +102,8 @@ func (s *Service) List(ctx context.Context, by actor.Actor, p page.Request) (pag
 	})
 }
 
-// Revoke ends a token at once. Revoking it again changes nothing.
+// Revoke ends a token at once, and so the links and sessions that it vouched for.
+// Revoking it again changes nothing.
 func (s *Service) Revoke(ctx context.Context, by actor.Actor, id string) error {
 	if err := by.May(actor.RevokeToken); err != nil {
 		return err
