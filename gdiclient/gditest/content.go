@@ -159,10 +159,12 @@ func checkForm(fields []field, content any) complaint {
 // check returns the end of a sentence about the field.
 func (f field) check(value any) complaint {
 	text, isText := value.(string)
-	if f.Required && (value == nil || isText && strings.TrimSpace(text) == "") {
-		return "es requerido"
-	}
-	if value == nil {
+	// To GDI null, "" and [] are no value, whatever the type. White space is one.
+	list, isList := value.([]any)
+	if value == nil || value == "" || isList && len(list) == 0 {
+		if f.Required {
+			return "es requerido"
+		}
 		return ""
 	}
 	switch f.Type {

@@ -32,6 +32,8 @@ func TestDocumentContent(t *testing.T) {
 		of("PROV", files(10, "Plano.PDF", b64("%PDF"))),
 		of("PROV", files(1, "foto.jpg", b64("\xff\xd8\xff\xe0"))),
 		of("ENCU", `"form_data":{"comentario":""}`),
+		of("ENCU", `"form_data":{"puntaje":"","correo":""}`),
+		form(`"titular":" ","cuotas":[],"jubilado":"","comprobante":""`),
 		form(`"monto":1e13`),
 		form(`"monto":"15300.50","cuotas":12,"correo":"a@example.org","jubilado":false,"comprobante":null`),
 		form(`"observaciones":"` + strings.Repeat("ñ", 20_000) + `"`),
@@ -84,7 +86,7 @@ func TestDocumentContent(t *testing.T) {
 	w.api("POST /documents", of("PROV", `"reference":"`+strings.Repeat("a", 101)+`"`)).want(500)
 	w.api("POST /documents", pdf("%PDF"+strings.Repeat(" ", 20<<20-3))).want(400, "20 MB")
 	w.api("POST /documents", strings.Repeat(" ", 36<<20+1)).want(413)
-	equal(t, len(w.State().Documents), 9)
+	equal(t, len(w.State().Documents), 11)
 }
 
 func TestIdempotencyKey(t *testing.T) {
