@@ -111,7 +111,11 @@ func (r *Reader) things(ctx context.Context, by actor.Actor, citizenIDs, ids []s
 		things[n.ID], things[n.Document.ID], things[n.Case.ID] = thing, thing, Thing{Case, n.Case.ID, n.Case.Number}
 	}
 	delete(things, "") // an unsigned filing has no document
-	return things, r.addMandates(ctx, by, things, ids)
+	holders, err := r.Mandates.Holders(ctx, by.Kind, ids)
+	for id, holder := range holders {
+		things[id] = Thing{Mandate, id, cmp.Or(holder.FullName, CUIL(holder))}
+	}
+	return things, err
 }
 
 func (r *Reader) addAccounts(ctx context.Context, things map[string]Thing, ids []string) error {
@@ -125,26 +129,6 @@ func (r *Reader) addAccounts(ctx context.Context, things map[string]Thing, ids [
 	members, err := r.Staff.Labels(ctx, ids)
 	for _, m := range members {
 		things[m.ID] = Thing{Account, m.ID, m.Name}
-	}
-	return err
-}
-
-func (r *Reader) addMandates(ctx context.Context, by actor.Actor, things map[string]Thing, ids []string) error {
-	mandates, err := r.Mandates.Labels(ctx, ids)
-	if err != nil {
-		return err
-	}
-	var holders []string
-	for _, m := range mandates {
-		holders = append(holders, m.RepresentativeID)
-	}
-	people, err := r.Citizens.Names(ctx, holders)
-	for _, m := range mandates {
-		holder := people[m.RepresentativeID]
-		if by.Kind == actor.KindCitizen && !m.Used {
-			holder.FullName = "" // or granting a mandate would tell anybody whose a CUIL is
-		}
-		things[m.ID] = Thing{Mandate, m.ID, cmp.Or(holder.FullName, CUIL(holder))}
 	}
 	return err
 }

@@ -112,9 +112,7 @@ func (s *Service) AsSubjectSees(ctx context.Context, id string) (Mandate, error)
 	return s.describe(ctx, actor.KindCitizen, r)
 }
 
-// describe puts names to a row. Anyone can grant a mandate to any CUIL, so a
-// citizen is told whose it is only once that person has acted for them, or if
-// the desk saw the papers.
+// describe puts names to a row, as far as the reader may know them.
 func (s *Service) describe(ctx context.Context, reader actor.Kind, r row) (m Mandate, err error) {
 	m = Mandate{
 		ID: r.ID, Powers: actor.Split[actor.Power](r.Powers), Basis: r.Basis, GrantedBy: r.GrantedBy,
@@ -124,7 +122,7 @@ func (s *Service) describe(ctx context.Context, reader actor.Kind, r row) (m Man
 		return m, err
 	}
 	m.Representative, err = s.party(ctx, r.RepresentativeID)
-	if reader == actor.KindCitizen && r.FirstUsedAt == nil && r.GrantedBy != actor.KindStaff {
+	if r.hidesHolderFrom(reader) {
 		m.Representative.FullName, m.Representative.GDIID = "", ""
 	}
 	return m, err
