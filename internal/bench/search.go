@@ -92,18 +92,31 @@ func (b *bench) noticesForStrangers(ctx context.Context) ([][]byte, error) {
 
 func (b *bench) timeSearches(ctx context.Context, portal *rig.Server, header http.Header) error {
 	b.table.section(fmt.Sprintf("Search among %d citizens, %d requests", searchedCitizens, searchRepeats), "median", "slowest")
-	// The first search indexes whatever the background has not.
-	first, err := timeSearch(ctx, portal, header, "sosa", true)
-	if err != nil {
-		return err
+	began := time.Now()
+	for first := true; ; first = false {
+		took, found, err := search(ctx, portal, header, "sosa")
+		if err != nil {
+			return err
+		}
+		if first {
+			b.table.row("the first, right after they all arrived", "", millis(took), "", "", "")
+		}
+		if !found.Incomplete {
+			break
+		}
+		time.Sleep(time.Second)
 	}
-	b.table.row("the first, right after they all arrived", "", seconds(first), "", "", "")
+	b.table.row("until every name is indexed", "", seconds(time.Since(began)), "", "", "")
 	for _, s := range searches {
 		took := make([]time.Duration, searchRepeats)
 		for i := range took {
-			if took[i], err = timeSearch(ctx, portal, header, s.query, s.finds); err != nil {
+			one, found, err := search(ctx, portal, header, s.query)
+			if err != nil {
 				return err
+			} else if s.finds != (len(found.Items) > 0) {
+				return fmt.Errorf("search for %q found %d citizens", s.query, len(found.Items))
 			}
+			took[i] = one
 		}
 		target, result := "", ""
 		if s.byName {
@@ -114,19 +127,21 @@ func (b *bench) timeSearches(ctx context.Context, portal *rig.Server, header htt
 	return nil
 }
 
-func timeSearch(ctx context.Context, portal *rig.Server, header http.Header, query string, finds bool) (time.Duration, error) {
+type searchReply struct {
+	Items      []struct{}
+	Incomplete bool
+}
+
+func search(ctx context.Context, portal *rig.Server, header http.Header, query string) (took time.Duration, found searchReply, err error) {
 	start := time.Now()
 	resp, err := portal.Request(ctx, http.MethodGet, "/api/v1/admin/citizens?q="+url.QueryEscape(query), header, nil)
 	if err != nil {
-		return 0, err
+		return 0, found, err
 	}
 	defer resp.Body.Close()
-	var found struct{ Items []struct{} }
-	if err := json.NewDecoder(resp.Body).Decode(&found); err != nil {
-		return 0, err
+	if resp.StatusCode != http.StatusOK {
+		return 0, found, fmt.Errorf("search for %q: %s", query, resp.Status)
 	}
-	if resp.StatusCode != http.StatusOK || finds != (len(found.Items) > 0) {
-		return 0, fmt.Errorf("search for %q: %s, with %d citizens", query, resp.Status, len(found.Items))
-	}
-	return time.Since(start), nil
+	err = json.NewDecoder(resp.Body).Decode(&found)
+	return time.Since(start), found, err
 }

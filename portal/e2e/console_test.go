@@ -142,8 +142,8 @@ func TestARefusedConsoleFormKeepsWhatWasTyped(t *testing.T) {
 		f := s.file(who, newCaseFiling)
 		f.reaches("signed needs_attention case_uncertain")
 		page = "/admin/tramites/" + f.id
-		v.post(page, "action=adopt_case&case_id=EE-9&reason=Lo+busqu%C3%A9").says(422, "un expediente que GDI comparta", `value="EE-9"`, ">Lo busqué<")
-		v.post(page, "action=abandon&reason=+").says(422, "Escribí el motivo")
+		v.post(page, "action=adopt_case&case_id=EE-9&reason=Lo+busqu%C3%A9").says(422, "un expediente que GDI comparta", `aria-describedby="case_id-error" value="EE-9"`, ">Lo busqué<")
+		v.post(page, "action=abandon&reason=+").says(422, `id="reason-error">Escribí el motivo`, `<label for="reason">`)
 		v.post(page, "action=resubmit&reason=r").says(409, "No se hizo ningún cambio")
 		s.advance(time.Minute)
 		v.post(page, "action=adopt_case&reason=r&case_id="+s.openLookalike(who).CaseNumber).says(200, "La decisión quedó registrada")

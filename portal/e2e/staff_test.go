@@ -148,7 +148,7 @@ func TestBrowserAnAdministratorEnrolsAndManagesStaffAndTokens(t *testing.T) {
 	b.fill("Código", w.code(factor, codeStep))
 	b.press("Ingresar")
 
-	b.press("Personal")
+	b.press("Equipo")
 	b.unfold("Invitar")
 	b.fill("Nombre", "Mario Ejemplo")
 	b.fill("Correo", "mario@example.org")

@@ -18,7 +18,7 @@ type citizenSearch struct {
 
 type foundCitizens struct {
 	page.List[citizenRecord]
-	Incomplete bool `json:"incomplete" doc:"True if q is in the numbers of more than 50 notices or filings, and only the newest were taken."`
+	Incomplete bool `json:"incomplete" doc:"True if people may be missing: q is in the numbers of more than 50 notices or filings, and only the newest were taken; or q is a name, and many names have yet to be indexed."`
 }
 
 type newCitizen struct {
@@ -56,7 +56,7 @@ func (s *Server) deskRoutes(admin group) {
 	route(admin, "search-citizens", "GET /citizens", "Find citizens by name or by number",
 		func(ctx context.Context, in *citizenSearch) (foundCitizens, error) {
 			found, err := s.Desk.Search(ctx, actorOf(ctx), in.Text, in.Request)
-			return foundCitizens{listOf(found.List, func(m desk.Match) citizenRecord { return citizenRecordOf(m.Citizen) }), found.Cut}, err
+			return foundCitizens{listOf(found.List, func(m desk.Match) citizenRecord { return citizenRecordOf(m.Citizen) }), found.Cut || found.Indexing}, err
 		})
 	route(admin, "register-citizen", "POST /citizens", "Register a person or a company whom the portal does not know",
 		func(ctx context.Context, in *struct{ Body newCitizen }) (citizenRecord, error) {

@@ -13,7 +13,7 @@ import (
 
 var (
 	kinds = map[actor.Kind]string{
-		actor.KindCitizen: "Titular", actor.KindRepresentative: "Representante", actor.KindStaff: "Personal", actor.KindToken: "Token", actor.KindSystem: "Sistema",
+		actor.KindCitizen: "Titular", actor.KindRepresentative: "Representante", actor.KindStaff: "Equipo", actor.KindToken: "Token", actor.KindSystem: "Sistema",
 	}
 	fields = map[string]string{
 		"email": "correo", "full_name": "nombre", "name": "nombre", "estado": "estado de la cuenta", "roles": "roles", "disabled": "habilitación",

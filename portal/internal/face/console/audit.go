@@ -33,6 +33,7 @@ type auditPage struct {
 	Form       view.Form
 	Citizen    citizen.Citizen
 	Candidates []view.Link
+	Indexing   bool
 	CSV        string
 }
 
@@ -90,7 +91,7 @@ func (s *server) audit(v *view.Visit) error {
 			Path: auditPath + auditSearch(v, "citizen", c.ID), Text: strings.TrimSpace(c.FullName + " " + citizen.Labelled(c.CountryID)),
 		})
 	}
-	data.List, data.Citizen = view.Paged(v, rows, auditParams...), found.Citizen
+	data.List, data.Citizen, data.Indexing = view.Paged(v, rows, auditParams...), found.Citizen, found.Indexing
 	data.CSV = auditPath + "/auditoria.csv" + auditSearch(v, "citizen", found.Citizen.ID)
 	return v.Show(shown)
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"errors"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -14,32 +15,23 @@ import (
 
 var deliveryFilters = []filter{{"", "Todas"}, {string(relay.Failed), "Fallidas"}, {string(relay.Pending), "Pendientes"}, {string(relay.Delivered), "Entregadas"}}
 
+var endpointAdvice = view.Advice{
+	"url":         "La URL tiene que ser https, en el puerto 443 y con un nombre público. Para un sistema interno, agregá su host:puerto a PORTAL_RELAY_ALLOW.",
+	"event_types": "Elegí los eventos de la lista.",
+}
+
 // endpointForm is an endpoint's settings, as stored or as typed.
-type endpointForm struct {
-	URL   string
-	Types []string
-}
+type endpointForm struct{ view.Form }
 
-func readEndpointForm(v *view.Visit) endpointForm {
-	form := endpointForm{URL: v.R.PostFormValue("url")}
-	if form.Types = v.R.PostForm["event_types"]; form.Types == nil {
-		form.Types = []string{"*"}
+// AllTypes are the types of event to choose from.
+func (endpointForm) AllTypes() []string { return ledger.Types() }
+
+// types are those chosen. None stands for all.
+func (f endpointForm) types() []string {
+	if chosen := f.Values["event_types"]; chosen != nil {
+		return chosen
 	}
-	return form
-}
-
-// choice is a checkbox.
-type choice struct {
-	Value   string
-	Checked bool
-}
-
-// Choices are all the types of event.
-func (f endpointForm) Choices() (choices []choice) {
-	for _, eventType := range ledger.Types() {
-		choices = append(choices, choice{eventType, slices.Contains(f.Types, eventType)})
-	}
-	return choices
+	return []string{"*"}
 }
 
 type endpointList struct {
@@ -66,9 +58,9 @@ func (s *server) showEndpoints(v *view.Visit, form endpointForm, o outcome) erro
 }
 
 func (s *server) createEndpoint(v *view.Visit) error {
-	form := readEndpointForm(v)
+	form := endpointForm{v.Typed()}
 	created, err := s.createUnlessListed(v, form)
-	if refused, ok := refusal(v, err); ok {
+	if refused, ok := formRefusal(v, err, &form.Form, endpointAdvice); ok {
 		return s.showEndpoints(v, form, refused)
 	}
 	return showSecret(v, created, err)
@@ -82,10 +74,10 @@ func (s *server) createUnlessListed(v *view.Visit, form endpointForm) (created r
 	if err != nil {
 		return created, err
 	}
-	if slices.ContainsFunc(all.Items, func(e relay.Endpoint) bool { return strings.EqualFold(e.URL, strings.TrimSpace(form.URL)) }) {
+	if slices.ContainsFunc(all.Items, func(e relay.Endpoint) bool { return strings.EqualFold(e.URL, strings.TrimSpace(form.Value("url"))) }) {
 		return created, errSameURL
 	}
-	return s.Relay.Create(v.R.Context(), v.Actor, form.URL, form.Types)
+	return s.Relay.Create(v.R.Context(), v.Actor, form.Value("url"), form.types())
 }
 
 func (s *server) rotateSecret(v *view.Visit) error {
@@ -130,16 +122,16 @@ func (s *server) showEndpoint(v *view.Visit, typed *endpointForm, o outcome) err
 		return err
 	}
 	if typed == nil {
-		typed = &endpointForm{e.URL, e.EventTypes}
+		typed = &endpointForm{view.Form{Values: url.Values{"url": {e.URL}, "event_types": e.EventTypes}}}
 	}
 	data := endpointPage{e, failed[e.ID], view.Paged(v, deliveries, "estado"), filters{deliveryFilters, status}, *typed, o}
 	return v.Show(view.Page{Template: "endpoint", Title: "Destino", Status: o.status, Data: data})
 }
 
 func (s *server) updateEndpoint(v *view.Visit) error {
-	form := readEndpointForm(v)
-	e, err := s.Relay.Update(v.R.Context(), v.Actor, v.Param("id"), &form.URL, form.Types)
-	if refused, ok := refusal(v, err); ok {
+	form := endpointForm{v.Typed()}
+	e, err := s.Relay.Update(v.R.Context(), v.Actor, v.Param("id"), new(form.Value("url")), form.types())
+	if refused, ok := formRefusal(v, err, &form.Form, endpointAdvice); ok {
 		return s.showEndpoint(v, &form, refused)
 	}
 	return s.done(v, endpointsPath+"/"+e.ID, "guardado", err)

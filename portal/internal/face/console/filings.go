@@ -36,8 +36,8 @@ func (s *server) filings(v *view.Visit) error {
 
 type filingPage struct {
 	filing.Detail
-	// Typed is a decision that was refused.
-	Typed   filing.Decision
+	// Form is a decision that was refused.
+	Form    view.Form
 	Outcome outcome
 	// SeesNotices is whether to link to the citizen's notices.
 	SeesNotices bool
@@ -55,6 +55,12 @@ func (s *server) showFiling(v *view.Visit, data filingPage) (err error) {
 	return v.Show(view.Page{Template: "filing", Title: "Trámite", Status: data.Outcome.status, Data: data})
 }
 
+var decisionAdvice = view.Advice{
+	"action":  "Elegí una de las acciones de la página.",
+	"reason":  "Escribí el motivo, en 1.000 caracteres o menos.",
+	"case_id": "Escribí el número de un expediente que GDI comparta con esta persona.",
+}
+
 // decisionRefusals word the reasons for which a decision is not carried out.
 var decisionRefusals = map[error]string{
 	filing.ErrInCase:        "El documento ya está en el expediente: la propuesta se aceptó, y no hace falta repetirla.",
@@ -62,18 +68,19 @@ var decisionRefusals = map[error]string{
 }
 
 func (s *server) resolve(v *view.Visit) error {
+	form := v.Typed()
 	field := v.R.PostFormValue
 	decision := filing.Decision{
 		Action: filing.Action(field("action")), Reason: field("reason"), CaseID: field("case_id"), AcceptDuplicateRisk: field("accept_duplicate_risk") == "true",
 	}
 	resolved, err := s.Filings.Resolve(v.R.Context(), v.Actor, v.Param("id"), decision)
-	if refused, ok := refusal(v, err); ok {
+	if refused, ok := formRefusal(v, err, &form, decisionAdvice); ok {
 		for cause, text := range decisionRefusals {
 			if errors.Is(err, cause) {
 				refused.Problems = []string{text}
 			}
 		}
-		return s.showFiling(v, filingPage{Typed: decision, Outcome: refused})
+		return s.showFiling(v, filingPage{Form: form, Outcome: refused})
 	}
 	return s.done(v, filingsPath+"/"+resolved.ID, "resuelto", err)
 }

@@ -36,17 +36,23 @@ func (s *server) done(v *view.Visit, path, key string, err error) error {
 
 func outcomeOf(v *view.Visit) outcome { return outcome{Done: confirmations[v.Query("hecho")]} }
 
-// refusal words an error that the operator can do something about, to be shown
-// beside the form as it was filled in. ok is false for any other.
+// formRefusal is refusal for a form with fields. If some are at fault their advice
+// goes beside them, and the outcome has no Problems of its own.
+func formRefusal(v *view.Visit, err error, form *view.Form, advice view.Advice) (o outcome, ok bool) {
+	if o, ok = refusal(v, err); ok && form.Refused(err, advice) {
+		o.Problems = nil
+	}
+	return o, ok
+}
+
+// refusal words an error that the operator can do something about, and that is
+// no field's fault, for the top of the page. ok is false for any other.
 func refusal(v *view.Visit, err error) (o outcome, ok bool) {
 	public, ok := errors.AsType[*fault.Error](err)
 	if !ok || errors.Is(err, fault.ErrNotFound) || errors.Is(err, actor.ErrForbidden) {
 		return o, false
 	}
 	o = outcome{Detail: public.Error(), status: public.Status}
-	for _, field := range public.Fields {
-		o.Problems = append(o.Problems, fieldAdvice[field.Name])
-	}
 	switch {
 	case errors.Is(err, filing.ErrDuplicateRisk):
 		o.Problems = []string{"Un intento anterior todavía puede firmarse, o la persona ya lo presentó de nuevo, y quedarían dos números oficiales. Esperá, consultá al soporte de GDI o marcá que aceptás el riesgo."}
@@ -56,7 +62,7 @@ func refusal(v *view.Visit, err error) (o outcome, ok bool) {
 		o.Problems = []string{"Ya hay un destino con esa URL. Si no guardaste su secreto, generá otro desde su página."}
 	case v.Unavailable(err):
 		o.Problems = []string{"GDI no responde o se agotó el cupo de pedidos. Probá de nuevo en un minuto."}
-	case o.Problems == nil:
+	default:
 		o.Problems = []string{"Esa acción no corresponde al estado actual. Revisá el detalle."}
 	}
 	return o, true

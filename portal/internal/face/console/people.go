@@ -42,7 +42,8 @@ var deskAdvice = view.Advice{
 type peoplePage struct {
 	view.List[desk.Match]
 	Form view.Form
-	Cut  bool
+	// Cut and Indexing are as in [desk.Found].
+	Cut, Indexing bool
 	// Register is the path of the form for someone new, if the visitor may use it.
 	Register string
 }
@@ -63,7 +64,7 @@ func (s *server) people(v *view.Visit) error {
 		if err != nil && (!data.Form.Refused(err, deskAdvice) || data.Form.Error("q") == "") {
 			return err
 		}
-		data.List, data.Cut = view.Paged(v, found.List, "q"), found.Cut
+		data.List, data.Cut, data.Indexing = view.Paged(v, found.List, "q"), found.Cut, found.Indexing
 	}
 	return v.Show(view.Page{Template: "people", Title: "Personas", Data: data, Status: data.Form.Status})
 }

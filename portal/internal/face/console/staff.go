@@ -30,7 +30,7 @@ var roleOptions = []grantOption{
 	{string(actor.RoleDesk), "Mesa de entradas", "Busca personas, entrega notificaciones, corrige sus datos y registra representantes."},
 	{string(actor.RoleLegal), "Legales", "Lee lo mismo que la mesa de entradas, exporta, suprime datos y consulta la auditoría."},
 	{string(actor.RoleOperator), "Operación", "Atiende el estado, los callbacks, los trámites trabados y los destinos."},
-	{string(actor.RoleAdmin), "Administración", "Hace todo lo anterior, y maneja el personal y los tokens."},
+	{string(actor.RoleAdmin), "Administración", "Hace todo lo anterior, y maneja el equipo y los tokens."},
 }
 
 var staffAdvice = view.Advice{
@@ -83,7 +83,7 @@ func (s *server) showStaff(v *view.Visit, form view.Form) error {
 	for _, m := range list.Items {
 		data.Rows = append(data.Rows, memberRowOf(m, s.Now()))
 	}
-	return v.Show(view.Page{Template: "staff", Title: "Personal", Status: form.Status, Data: data})
+	return v.Show(view.Page{Template: "staff", Title: "Equipo", Status: form.Status, Data: data})
 }
 
 func (s *server) invite(v *view.Visit) error {
@@ -153,7 +153,7 @@ func (s *server) updateMember(v *view.Visit, form view.Form, c staff.Change) err
 func staffRefusal(err error) (o outcome, ok bool) {
 	switch {
 	case errors.Is(err, staff.ErrLastAdmin):
-		problem := "Es la última cuenta de administración, y nadie más podría manejar el personal. Antes, dale ese rol a otra persona con su cuenta activa."
+		problem := "Es la última cuenta de administración, y nadie más podría manejar el equipo. Antes, dale ese rol a otra persona con su cuenta activa."
 		return outcome{Problems: []string{problem}, status: staff.ErrLastAdmin.Status}, true
 	case errors.Is(err, staff.ErrDisabled):
 		return outcome{Problems: []string{"La cuenta está deshabilitada. Habilitala antes de generar otra invitación."}, status: staff.ErrDisabled.Status}, true

@@ -167,14 +167,6 @@ var deliveryFailures = map[string]string{
 	"bad_status":        "Respondió con un error",
 }
 
-var fieldAdvice = map[string]string{
-	"action":      "Elegí una de las acciones de la página.",
-	"reason":      "Escribí el motivo, en 1.000 caracteres o menos.",
-	"case_id":     "Escribí el número de un expediente que GDI comparta con esta persona.",
-	"url":         "La URL tiene que ser https, en el puerto 443 y con un nombre público. Para un sistema interno, agregá su host:puerto a PORTAL_RELAY_ALLOW.",
-	"event_types": "Elegí los eventos de la lista.",
-}
-
 var confirmations = map[string]string{
 	"reprocesado": "El callback volvió a la cola. Actualizá la página para ver cómo quedó.",
 	"descartado":  "El callback quedó descartado. Se conserva, y podés reprocesarlo.",

@@ -51,6 +51,7 @@ type search struct {
 	fitsNobody bool
 	citizen    citizen.Citizen
 	candidates []citizen.Citizen
+	indexing   bool
 }
 
 // resolve checks that by may search, and names every field of q that is at fault.
@@ -97,7 +98,8 @@ func (r *Reader) narrowCitizen(ctx context.Context, s *search, q Query) (err err
 		if err != nil {
 			return err
 		}
-		if len(people.Items) == 1 {
+		s.indexing = people.Indexing
+		if len(people.Items) == 1 && !s.indexing {
 			s.citizen = people.Items[0]
 		} else {
 			s.candidates = people.Items

@@ -20,6 +20,8 @@ type Found struct {
 	// Candidates are some of the people that Query.Person fits, if it fits
 	// several. The list is then empty.
 	Candidates []citizen.Citizen
+	// Indexing is as in [citizen.Found]. Even one who fits is then only a candidate.
+	Indexing bool
 	// Citizen is the one whose entries they are, if the query names one.
 	Citizen citizen.Citizen
 }
@@ -37,7 +39,7 @@ func (r *Reader) Search(ctx context.Context, by actor.Actor, q Query, p page.Req
 	if err != nil {
 		return Found{}, err
 	}
-	return Found{List: list, Candidates: s.candidates, Citizen: s.citizen}, nil
+	return Found{List: list, Candidates: s.candidates, Indexing: s.indexing, Citizen: s.citizen}, nil
 }
 
 // Export is Search for all the pages, which it reads as they are wanted.

@@ -32,6 +32,8 @@ type Found struct {
 	// Cut is true if more than MaxNumbered notices or filings have the number, and
 	// only the newest were taken.
 	Cut bool
+	// Indexing is as in [citizen.Found].
+	Indexing bool
 }
 
 // Match is a person, with those of their notices and filings that have the number searched for.
@@ -68,6 +70,7 @@ func (s *Service) Search(ctx context.Context, by actor.Actor, text string, p pag
 		rest = page.Request{Limit: rest.Limit - len(found.Items)}
 	}
 	people, err := s.Citizens.Search(ctx, text, page.Request{Limit: max(rest.Limit, 1), Cursor: rest.Cursor})
+	found.Indexing = people.Indexing
 	if err != nil || len(people.Items) == 0 {
 		return found, err
 	}

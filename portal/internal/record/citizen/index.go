@@ -14,11 +14,14 @@ import (
 )
 
 // Names are indexed apart from the change that brings them, so that callbacks
-// do not pay for it. A search first indexes whatever is left, so it misses nobody.
+// do not pay for it. A search first indexes what is left if that is little, and
+// otherwise says that it may miss somebody.
 
 const (
 	indexEvery = 5 * time.Second
 	indexBatch = 2000
+	// searchBatch is the most rows that a search waits to have indexed.
+	searchBatch = 100
 	// burst is how many callbacks, between two batches, put the next one off.
 	burst = 100
 	// maxIndexed is how many characters of a name can be searched. It keeps a
@@ -55,25 +58,40 @@ func (s *Service) indexWhenQuiet(ctx context.Context) (more bool, err error) {
 	if s.learnt.Swap(0) >= burst {
 		return false, nil
 	}
-	return s.index(ctx)
+	if waiting, err := selectUnindexed(ctx, s.db, 1); err != nil || len(waiting) == 0 {
+		return false, err
+	}
+	return s.index(ctx, indexBatch)
+}
+
+// indexIfFew indexes the rows that are waiting, unless there are many: those it
+// leaves to the background, and reports that it did.
+func (s *Service) indexIfFew(ctx context.Context) (left bool, err error) {
+	waiting, err := selectUnindexed(ctx, s.db, searchBatch)
+	if err != nil || len(waiting) == 0 {
+		return false, err
+	} else if len(waiting) == searchBatch {
+		return true, nil
+	}
+	return s.index(ctx, searchBatch)
+}
+
+func selectUnindexed(ctx context.Context, q store.Querier, limit int) (rows []row, err error) {
+	err = q.Select(ctx, &rows, `SELECT id, full_name, want_name, search_words FROM citizens WHERE NOT indexed ORDER BY search_words LIMIT `+strconv.Itoa(limit))
+	return rows, err
 }
 
 // index brings citizen_words up to date with a batch of rows.
-func (s *Service) index(ctx context.Context) (more bool, err error) {
-	const waiting = `SELECT id, full_name, want_name, search_words FROM citizens WHERE NOT indexed ORDER BY search_words LIMIT `
-	var first []row
-	if err := s.db.Select(ctx, &first, waiting+"1"); err != nil || len(first) == 0 {
-		return false, err
-	}
+func (s *Service) index(ctx context.Context, batch int) (more bool, err error) {
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := lock(ctx, tx); err != nil {
 			return err
 		}
-		var rows []row
-		if err := tx.Select(ctx, &rows, waiting+strconv.Itoa(indexBatch)); err != nil {
+		rows, err := selectUnindexed(ctx, tx, batch)
+		if err != nil {
 			return err
 		}
-		more = len(rows) == indexBatch
+		more = len(rows) == batch
 		return indexRows(ctx, tx, rows)
 	})
 	return more, err

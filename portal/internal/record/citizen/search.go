@@ -21,29 +21,37 @@ const (
 	minDNI = 7
 )
 
+// Found is a page of the people that a search found.
+type Found struct {
+	page.List[Citizen]
+	// Indexing is true if the search was by name and many names have yet to be
+	// indexed, as after an upgrade. People may then be missing.
+	Indexing bool
+}
+
 // Search returns a page of the people whom text names, each once. Text is a UUID,
 // a country ID, a DNI, some digits of a CUIL, or the beginnings of words of a
 // name, in any order, case or accents. It takes no actor: its caller checks and
 // records the search.
-func (s *Service) Search(ctx context.Context, text string, p page.Request) (page.List[Citizen], error) {
+func (s *Service) Search(ctx context.Context, text string, p page.Request) (found Found, err error) {
 	if digits := typedNumber(text); digits != "" {
-		return s.searchNumber(ctx, digits, p)
+		found.List, err = s.searchNumber(ctx, digits, p)
+		return found, err
 	}
-	c, err := s.Find(ctx, text)
-	if err != nil || c.ID != "" {
-		return page.List[Citizen]{Items: []Citizen{c}}, err
+	if c, err := s.Find(ctx, text); err != nil || c.ID != "" {
+		found.Items = []Citizen{c}
+		return found, err
 	}
 	words := wordsOf(apostrophes.Replace(text))
 	if len(words) == 0 {
-		return page.List[Citizen]{}, nil
+		return found, nil
 	}
-	for more := true; more; {
-		if more, err = s.index(ctx); err != nil {
-			return page.List[Citizen]{}, err
-		}
+	if found.Indexing, err = s.indexIfFew(ctx); err != nil {
+		return found, err
 	}
 	slices.SortFunc(words, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
-	return s.search(ctx, byName(slices.Compact(words)), p)
+	found.List, err = s.search(ctx, byName(slices.Compact(words)), p)
+	return found, err
 }
 
 // IsOwned reports whether text is the whole of some citizen's DNI or CUIL.
