@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
+	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 )
 
@@ -96,6 +97,18 @@ func TestARepresentativeFilesOnlyForTheirSubject(t *testing.T) {
 		w.api("GET", "/citizens/"+subject.ID+"/filings", "", "Portal-Actor", accountant.ID).want(200)
 		equal(t, "the representative's look", w.auditOf("filing.list"), []string{accountant.FullName + "|" + f.CitizenID + "|||"})
 		w.operator().get("/admin/tramites/"+f.ID).says(200, "Por su representante: "+accountant.FullName)
+
+		w.settle()
+		signed := get[struct {
+			Status     string
+			DocumentID string `json:"document_id"`
+		}](w, "/citizens/"+subject.ID+"/filings/"+f.ID)
+		equal(t, "status", signed.Status, "signed")
+		signers := map[string]string{}
+		for _, d := range w.sim.State().Documents {
+			signers[d.ID] = d.CitizenID
+		}
+		equal(t, "in whose name GDI signed", signers[signed.DocumentID], subject.ID)
 	})
 }
 
@@ -129,4 +142,13 @@ func TestAnEmptyAnswerIsNoAnswer(t *testing.T) {
 
 	w.file(who, `{"document_type_acronym":"`+gditest.OptionalFormType+`","reference":"r","form_data":{"puntaje":"","correo":""}}`).reaches("signed")
 	equal(t, "a required one", badFields(w.api("POST", "/citizens/"+who+"/filings", strings.Replace(payment(""), "10.5", `""`, 1))), []string{"form_data.monto"})
+}
+
+func TestALookAtASignatureIsRecordedUnlessItIsTheCitizens(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	f := w.file(w.citizen().ID, plainFiling).reaches("signed")
+	w.api("GET", "/documents/"+*f.DocumentID, "").want(200)
+	w.api("GET", "/documents/"+*f.DocumentID, "", w.token("Informe", "read")...).want(200)
+	equal(t, "rows", w.auditOf("document.view"), []string{"Informe|" + f.CitizenID + "|" + *f.DocumentID + "||"})
 }

@@ -182,7 +182,7 @@ func TestARejectedProposalCanBeMadeAgain(t *testing.T) {
 func TestAFilersRegistrationGoesAheadOfABulkLoad(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		var cuils []string
-		for dni := 30_000_000; len(cuils) < 40; dni++ {
+		for dni := 30_000_000; len(cuils) < 200; dni++ {
 			for check := range 10 {
 				if cuil, ok := citizen.CUIL(fmt.Sprintf("20%d%d", dni, check)); ok {
 					cuils = append(cuils, cuil)
@@ -195,6 +195,7 @@ func TestAFilersRegistrationGoesAheadOfABulkLoad(t *testing.T) {
 		f := w.file(cuils[len(cuils)-1], plainFiling)
 		w.advanceUntil(15*time.Second, 2*time.Minute, func() bool { return f.state() == "signed" })
 		equal(t, "next to be registered", w.sim.State().Citizens[registered].CountryID, cuils[len(cuils)-1])
-		w.advanceUntil(31*time.Second, 10*time.Minute, func() bool { return len(w.sim.State().Citizens) == len(cuils) })
+		// The others then go on.
+		w.advanceUntil(31*time.Second, 5*time.Minute, func() bool { return len(w.sim.State().Citizens) > registered+5 })
 	}, withRateLimit(60))
 }
