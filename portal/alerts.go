@@ -9,8 +9,8 @@ import (
 
 func (p *Portal) wireAlerts() error {
 	return alert.Declare(p.db, p.jobs, p.log, alert.Config{
-		SMTPURL: p.cfg.SMTPURL, From: p.cfg.SMTPFrom, Operator: p.cfg.OperatorEmail, PortalURL: p.cfg.URL, Name: p.name,
-		Ledger: p.services.Ledger, Notices: p.services.Notices, Citizens: p.services.Citizens, Mandates: p.services.Mandates,
+		SMTPURL: p.cfg.SMTPURL, From: p.cfg.SMTPFrom, Operator: p.cfg.OperatorEmail, PortalURL: p.cfg.URL, Name: p.name, Zone: p.zone,
+		Ledger: p.services.Ledger, Notices: p.services.Notices, Filings: p.services.Filings, Citizens: p.services.Citizens, Mandates: p.services.Mandates,
 	})
 }
 

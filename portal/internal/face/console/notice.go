@@ -15,8 +15,8 @@ import (
 
 type noticePage struct {
 	notice.Notice
-	MayPrint, MayHandOver bool
-	Form                  view.Form
+	MayPrint, MayHandOver, MayProve, MaySetTerm bool
+	Form                                        view.Form
 	// Late is set when somebody else had recorded the hand-over first.
 	Late bool
 }
@@ -37,6 +37,7 @@ func (s *server) showNotice(v *view.Visit, status int, data noticePage) (err err
 		return err
 	}
 	data.MayPrint, data.MayHandOver = v.Actor.Can(actor.ViewTownCopy), v.Actor.Can(actor.HandOverNotice)
+	data.MayProve, data.MaySetTerm = v.Actor.Can(actor.ViewNoticeEvidence), v.Actor.Can(actor.SetTerm)
 	return v.Show(view.Page{Template: "notice", Title: "Notificación", Status: status, Data: data})
 }
 

@@ -34,6 +34,7 @@ func (s *server) noticeRoutes() {
 	s.get(noticesPath+"/{id}", s.notice)
 	s.get(noticesPath+"/{id}/pdf", s.townCopy)
 	s.post(noticesPath+"/{id}/entrega", s.handOver)
+	s.post(noticesPath+"/{id}/plazo", s.setTerm)
 	s.get(noticesPath+"/{citizen}/{id}/constancia", s.receipt)
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -23,7 +24,12 @@ type casePage struct {
 	gdiclient.Case
 	// Notices is the path of the citizen's notices in the case, if they have any.
 	Notices string
+	// ifOpened are the dates that opening a notified document today would bring forward, by its ID.
+	ifOpened map[string]string
 }
+
+// IfOpened words the dates that opening a document would give, if it would bring any forward.
+func (p casePage) IfOpened(documentID string) string { return p.ifOpened[gdiid.Clean(documentID)] }
 
 func (s *server) cases(v *view.Visit, c citizen.Citizen) error {
 	all, err := s.Citizens.ListCases(v.R.Context(), v.Actor, c)
@@ -42,12 +48,15 @@ func (s *server) oneCase(v *view.Visit, c citizen.Citizen) error {
 	if err != nil {
 		return casesFailed(v, err)
 	}
-	notified, err := s.Notices.AnyInCase(v.R.Context(), v.Actor, c, found.CaseID)
+	notices, err := s.Notices.InCase(v.R.Context(), v.Actor, c, found.CaseID)
 	if err != nil {
 		return err
 	}
-	data := casePage{Case: found}
-	if notified {
+	data, reader := casePage{Case: found, ifOpened: map[string]string{}}, s.reader(v)
+	for _, n := range notices {
+		data.ifOpened[n.Document.ID] = reader.Supposing(n.IfOpened(reader.Today))
+	}
+	if len(notices) > 0 {
 		data.Notices = inboxPath + "?" + url.Values{caseParam: {found.CaseID}}.Encode()
 	}
 	return v.Show(view.Page{Template: "case", Title: "Expediente", Data: data})

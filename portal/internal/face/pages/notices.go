@@ -8,6 +8,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/evidence"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/datetext"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 )
 
@@ -24,7 +25,14 @@ type inbox struct {
 	Query       notice.Query
 	Place       string
 	Represented bool
+	Reader      datetext.Reader
+	// DueSoon are the first of the terms that end soon, and MoreDue how many others do.
+	DueSoon []notice.Notice
+	MoreDue int
 }
+
+// maxDueSoon is how many terms the inbox lists above its notices.
+const maxDueSoon = 10
 
 type noticePage struct {
 	notice.Notice
@@ -34,6 +42,7 @@ type noticePage struct {
 	Represented, MayAcknowledge bool
 	// OwnAcknowledgement is set if it was acknowledged by whoever is looking.
 	OwnAcknowledgement bool
+	Words              *noticeDates
 }
 
 // Authorship says who a is, and for whom they acted.
@@ -60,8 +69,17 @@ func (s *server) inbox(v *view.Visit, c citizen.Citizen) error {
 	if err != nil {
 		return err
 	}
+	due, err := s.Notices.DueSoon(v.R.Context(), v.Actor, c)
+	if err == nil {
+		due, err = s.Filings.Unanswered(v.R.Context(), due)
+	}
+	if err != nil {
+		return err
+	}
+	listed := min(len(due), maxDueSoon)
 	return v.Show(view.Page{Template: "inbox", Title: "Notificaciones", Data: inbox{
 		List: view.Paged(v, list, textParam, unreadParam, caseParam), Unread: unread, Query: query, Place: placeOf(v), Represented: represented(v),
+		Reader: s.reader(v), DueSoon: due[:listed], MoreDue: len(due) - listed,
 	}})
 }
 
@@ -72,6 +90,7 @@ func (s *server) notice(v *view.Visit, c citizen.Citizen) error {
 		return err
 	}
 	data := noticePage{Notice: n, Place: placeOf(v), Represented: represented(v), MayAcknowledge: v.Actor.Can(actor.AcknowledgeNotice)}
+	data.Words = s.datesOf(v, n)
 	data.OwnAcknowledgement = n.AcknowledgedBy.Ref() == v.Actor.Ref()
 	if n.Refusal == gateway.RefusedCitizen {
 		data.BlockedText = blockedText(v)

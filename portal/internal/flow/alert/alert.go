@@ -1,6 +1,6 @@
 // Package alert tells citizens and their representatives by e-mail that notices
 // are waiting, and the operator that something needs a person. It follows the
-// ledger. It also mails what package warning holds.
+// ledger. It also reminds of legal dates, and mails what package warning holds.
 //
 // An alert is one message. It gathers events for a while, is sealed, and is
 // then sent. A recipient has at most one alert gathering and one being sent,
@@ -19,6 +19,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -57,11 +58,13 @@ type Config struct {
 	// Operator is an address, or empty.
 	Operator  string
 	PortalURL string
+	Zone      *time.Location
 	// Name is the municipality's.
 	Name func(context.Context) string
 
 	Ledger   *ledger.Ledger
 	Notices  *notice.Service
+	Filings  *filing.Service
 	Citizens *citizen.Service
 	Mandates *mandate.Service
 }
@@ -78,6 +81,7 @@ type service struct {
 	started time.Time
 	// onSince is when mail was turned on; zero until the first pass has asked.
 	onSince time.Time
+	round   round
 }
 
 // Declare declares the work of alerts on runner. With mail off, that is only
@@ -108,6 +112,7 @@ func Declare(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) (e
 		ledger.NoticeAvailable, ledger.FilingNeedsAttention, ledger.FilingSignedTwice, ledger.EndpointPaused, ledger.IntakeGap)
 	s.queue = runner.Queue("alerts", senders, s.step)
 	runner.Loop("alerts", 500*time.Millisecond, s.pass)
+	runner.Loop("reminders", 5*time.Second, s.remind)
 	return nil
 }
 

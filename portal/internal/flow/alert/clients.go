@@ -62,7 +62,7 @@ func (s *service) clientNews(ctx context.Context, c citizen.Citizen, items []ite
 	}
 	clients, err := s.cfg.Mandates.Clients(ctx, actor.System(), c)
 	for _, client := range clients {
-		one := clientNews{name: oneLine(cmp.Or(client.FullName, citizen.Labelled(client.CountryID), "una persona que representás"))}
+		one := clientNews{name: clientName(client)}
 		for _, it := range items {
 			if slices.Contains(client.IDs, it.CitizenID) {
 				one.noticeIDs = append(one.noticeIDs, it.Subject)
@@ -76,8 +76,26 @@ func (s *service) clientNews(ctx context.Context, c citizen.Citizen, items []ite
 	return news, err
 }
 
-// aboutClients words the news of one client or more. A single notice is linked to directly.
-func aboutClients(portalURL string, clients []clientNews) (headline string, text []string) {
+func clientName(c mandate.Client) string {
+	return oneLine(cmp.Or(c.FullName, citizen.Labelled(c.CountryID), "una persona que representás"))
+}
+
+func (s *service) aboutClients(ctx context.Context, c citizen.Citizen, items []item) ([]section, error) {
+	clients, err := s.clientNews(ctx, c, items)
+	if err != nil || len(clients) == 0 {
+		return nil, err
+	}
+	var ids []string
+	for _, client := range clients {
+		ids = append(ids, client.noticeIDs...)
+	}
+	dates, err := s.datesOf(ctx, ids, true)
+	headline, text := wordClientNews(s.cfg.PortalURL, clients)
+	return []section{{headline, append(text, dates...)}}, err
+}
+
+// wordClientNews words the news of one client or more. A single notice is linked to directly.
+func wordClientNews(portalURL string, clients []clientNews) (headline string, text []string) {
 	var (
 		total int
 		lines []string

@@ -44,7 +44,7 @@ func (s *service) pass(ctx context.Context) (more bool, err error) {
 	return s.seal(ctx)
 }
 
-// gather adds each event to its recipient's gathering alert, or to a new one.
+// gather adds each event to its recipients' alerts.
 func (s *service) gather(ctx context.Context, tx *store.Tx, events []ledger.Event) error {
 	news, err := s.byRecipient(ctx, tx, events)
 	if err != nil || len(news) == 0 {
@@ -53,6 +53,11 @@ func (s *service) gather(ctx context.Context, tx *store.Tx, events []ledger.Even
 	if err := lock(ctx, tx); err != nil {
 		return err
 	}
+	return s.add(ctx, tx, news)
+}
+
+// add puts items in their recipient's gathering alert, or in a new one. The caller holds the lock.
+func (s *service) add(ctx context.Context, tx *store.Tx, news map[string][]item) error {
 	recipients := slices.Sorted(maps.Keys(news))
 	latest, err := selectLatest(ctx, tx, recipients)
 	if err != nil {

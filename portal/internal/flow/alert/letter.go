@@ -11,6 +11,7 @@ import (
 	"github.com/wneessen/go-mail"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
 
 // maxName is the most characters of a name that go into a message.
@@ -38,31 +39,51 @@ func (s *service) compose(ctx context.Context, a alert) (letter, error) {
 	if err != nil {
 		return letter{}, err
 	}
-	clients, err := s.clientNews(ctx, c, items)
-	own := len(subjects(items, ledger.NoticeAvailable))
-	if err != nil || own == 0 && len(clients) == 0 {
-		return letter{}, err
+	var sections []section
+	for _, about := range []topic{s.aboutNotices, s.aboutClients, s.aboutReminders} {
+		more, err := about(ctx, c, items)
+		if err != nil {
+			return letter{}, err
+		}
+		sections = append(sections, more...)
 	}
-	return toCitizen(c.Email, oneLine(c.FullName), municipality, s.cfg.PortalURL, own, clients), nil
+	if len(sections) == 0 {
+		return letter{}, nil
+	}
+	return toCitizen(c.Email, oneLine(c.FullName), municipality, sections), nil
+}
+
+// A section is a part of a letter to a citizen. The first one's headline is the subject.
+type section struct {
+	headline string
+	text     []string
+}
+
+// A topic words those of an alert's items that are its own, as things stand when it is sent.
+type topic func(ctx context.Context, recipient citizen.Citizen, items []item) ([]section, error)
+
+func (s *service) aboutNotices(ctx context.Context, _ citizen.Citizen, items []item) ([]section, error) {
+	ids := subjects(items, ledger.NoticeAvailable)
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	dates, err := s.datesOf(ctx, ids, false)
+	headline := counted(len(ids), "Tenés una notificación nueva", "Tenés %d notificaciones nuevas")
+	text := []string{headline + ". " + toRead(len(ids)), s.cfg.PortalURL + "/notificaciones"}
+	return []section{{headline, append(text, dates...)}}, err
 }
 
 const neverAsked = "Nunca te vamos a pedir por correo tu clave ni datos de pago."
 
-func toCitizen(to, name, municipality, portalURL string, own int, clients []clientNews) letter {
+func toCitizen(to, name, municipality string, sections []section) letter {
 	text := []string{"Hola:"}
 	if name != "" {
 		text[0] = "Hola, " + name + ":"
 	}
-	var headline string
-	if own > 0 {
-		headline = counted(own, "Tenés una notificación nueva", "Tenés %d notificaciones nuevas")
-		text = append(text, headline+". "+toRead(own), portalURL+"/notificaciones")
+	for _, part := range sections {
+		text = append(text, part.text...)
 	}
-	if len(clients) > 0 {
-		theirs, more := aboutClients(portalURL, clients)
-		headline, text = cmp.Or(headline, theirs), append(text, more...)
-	}
-	return letter{to: to, municipality: municipality, subject: headline + " - " + municipality, body: paragraphs(append(text,
+	return letter{to: to, municipality: municipality, subject: sections[0].headline + " - " + municipality, body: paragraphs(append(text,
 		"Revisá tus notificaciones cuanto antes: pueden tener plazos.",
 		"Este correo es solo un aviso y no reemplaza a la notificación. "+neverAsked,
 		municipality,
@@ -78,7 +99,7 @@ func toRead(notices int) string {
 
 func digest(to, municipality, portalURL string, items []item) letter {
 	text := []string{"Desde el último aviso:"}
-	for _, topic := range []struct{ eventType, one, many, advice string }{
+	for _, kind := range []struct{ eventType, one, many, advice string }{
 		{
 			ledger.FilingNeedsAttention, "Un trámite necesita una decisión.", "%d trámites necesitan una decisión.",
 			"Un trámite así no avanza hasta que alguien lo resuelva.",
@@ -96,8 +117,8 @@ func digest(to, municipality, portalURL string, items []item) letter {
 			"GDI reintenta durante unas dos horas: si el corte fue más largo, revisá en GDI qué se notificó en ese lapso.",
 		},
 	} {
-		if n := len(subjects(items, topic.eventType)); n > 0 {
-			text = append(text, "- "+counted(n, topic.one, topic.many)+" "+topic.advice)
+		if n := len(subjects(items, kind.eventType)); n > 0 {
+			text = append(text, "- "+counted(n, kind.one, kind.many)+" "+kind.advice)
 		}
 	}
 	text = append(text, "Los detalles están en la consola:", portalURL+"/admin", municipality)

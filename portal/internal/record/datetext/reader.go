@@ -2,6 +2,8 @@ package datetext
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 )
@@ -63,6 +65,31 @@ func (r Reader) Term(d calendar.Dates) string {
 // Both is Effect and then Term.
 func (r Reader) Both(d calendar.Dates) string {
 	return strings.TrimSpace(r.Effect(d) + " " + r.Term(d))
+}
+
+// Supposing is Both for the dates that an act would give, worded to follow "Si lo
+// abrís hoy,". With none it is "".
+func (r Reader) Supposing(d *calendar.Dates) string {
+	if d == nil {
+		return ""
+	}
+	sentence := r.Both(*d)
+	first, size := utf8.DecodeRuneInString(sentence)
+	return string(unicode.ToLower(first)) + sentence[size:]
+}
+
+// Caveats are the sentences that must go with a notice's dates.
+func Caveats(d calendar.Dates, withheld bool) (caveats []string) {
+	if d.Legal == nil {
+		return nil
+	}
+	if d.Legal.Provisional || d.Due != nil && d.Due.Provisional {
+		caveats = append(caveats, Provisional)
+	}
+	if withheld {
+		caveats = append(caveats, Withheld)
+	}
+	return caveats
 }
 
 func end(provisional bool) string {

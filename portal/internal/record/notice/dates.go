@@ -3,7 +3,6 @@ package notice
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 	"strconv"
 	"time"
@@ -25,6 +24,32 @@ func (n Notice) Facts() calendar.Facts {
 	return f
 }
 
+// IfOpened returns the dates that n would have if it were opened on a day, or
+// nil if that would neither give it a legal date nor bring its own forward.
+func (n Notice) IfOpened(on calendar.Date) *calendar.Dates {
+	n.OpenedAt = cmp.Or(n.OpenedAt, n.noon(on))
+	return n.datesIfSooner()
+}
+
+// IfAcknowledged is IfOpened for an acknowledgement.
+func (n Notice) IfAcknowledged(on calendar.Date) *calendar.Dates {
+	n.AcknowledgedAt = cmp.Or(n.AcknowledgedAt, n.noon(on))
+	return n.datesIfSooner()
+}
+
+func (n Notice) noon(d calendar.Date) *time.Time {
+	year, month, day := d.Parts()
+	return new(time.Date(year, month, day, 12, 0, 0, 0, n.Law.Zone))
+}
+
+func (n Notice) datesIfSooner() *calendar.Dates {
+	dates := n.Law.Dates(n.Facts())
+	if dates.Legal == nil || n.Dates.Legal != nil && n.Dates.Legal.Date <= dates.Legal.Date {
+		return nil
+	}
+	return &dates
+}
+
 // Today is the town's date.
 func (s *Service) Today() calendar.Date { return s.calendar.Today() }
 
@@ -37,6 +62,8 @@ type timeline struct {
 	HandedOverAt   *time.Time `db:"handed_over_at"`
 	OfficialNumber string     `db:"official_number"`
 	TermDays       int        `db:"term_days"`
+	EffectReminded bool       `db:"effect_reminded"`
+	TermReminded   bool       `db:"term_reminded"`
 }
 
 func (t timeline) facts() calendar.Facts {
@@ -59,19 +86,33 @@ func (w where) reaching(d calendar.Date, laws ...calendar.Law) where {
 		and("(available_at >= ? OR opened_at >= ? OR acknowledged_at >= ? OR handed_over_at >= ? OR term_days > 0)", slices.Min(reaches).Start())
 }
 
-// timelines reads the notices that pass w in batches, newest first.
-func (s *Service) timelines(ctx context.Context, w where) iter.Seq2[[]timeline, error] {
-	return func(yield func([]timeline, error) bool) {
-		for rest := w; ; {
-			var batch []timeline
-			err := s.db.Select(ctx, &batch, `
-				SELECT id, available_at, opened_at, acknowledged_at, handed_over_at, coalesce(official_number, '') AS official_number, term_days
-				FROM notices WHERE true`+rest.sql+` ORDER BY id DESC LIMIT `+strconv.Itoa(scanBatch), rest.args...)
-			if !yield(batch, err) || err != nil || len(batch) < scanBatch {
-				return
-			}
-			rest = w.and("id < ?", batch[len(batch)-1].ID)
+// timelines reads a batch of the notices that pass w, newest first, and returns
+// the cursor of the next. The first cursor is empty, as is the one after the last.
+func (s *Service) timelines(ctx context.Context, w where, cursor string) (batch []timeline, next string, err error) {
+	if cursor != "" {
+		w = w.and("id < ?", cursor)
+	}
+	err = s.db.Select(ctx, &batch, `
+		SELECT id, available_at, opened_at, acknowledged_at, handed_over_at, coalesce(official_number, '') AS official_number, term_days,
+		       effect_reminded_at IS NOT NULL AS effect_reminded, term_reminded_at IS NOT NULL AS term_reminded
+		FROM notices WHERE true`+w.sql+` ORDER BY id DESC LIMIT `+strconv.Itoa(scanBatch), w.args...)
+	if len(batch) == scanBatch {
+		next = batch[scanBatch-1].ID
+	}
+	return batch, next, err
+}
+
+// eachBatch visits all the notices that pass w.
+func (s *Service) eachBatch(ctx context.Context, w where, visit func([]timeline)) error {
+	for cursor := ""; ; {
+		batch, next, err := s.timelines(ctx, w, cursor)
+		if err != nil {
+			return err
 		}
+		if visit(batch); next == "" {
+			return nil
+		}
+		cursor = next
 	}
 }
 

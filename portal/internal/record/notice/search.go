@@ -3,6 +3,7 @@ package notice
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -33,14 +34,13 @@ func (s *Service) Search(ctx context.Context, by actor.Actor, c citizen.Citizen,
 	return s.Of(ctx, c, q, p)
 }
 
-// AnyInCase reports whether the citizen has a notice in a case. It is part of
+// InCase returns the citizen's notices in a case. It is part of
 // looking at that case, and leaves no audit row of its own.
-func (s *Service) AnyInCase(ctx context.Context, by actor.Actor, c citizen.Citizen, caseID string) (bool, error) {
+func (s *Service) InCase(ctx context.Context, by actor.Actor, c citizen.Citizen, caseID string) ([]Notice, error) {
 	if err := by.MayFor(actor.ListNotices, c.ID); err != nil {
-		return false, err
+		return nil, err
 	}
-	found, err := s.find(ctx, ownedBy(c).and("case_id = ?", gdiid.Clean(caseID)), 1)
-	return len(found) > 0, err
+	return s.find(ctx, ownedBy(c).and("case_id = ?", gdiid.Clean(caseID)), math.MaxInt32)
 }
 
 // Of is Search for other packages, which check and record their own act.

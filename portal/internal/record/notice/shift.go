@@ -34,10 +34,7 @@ func (s *Service) Shift(ctx context.Context, by actor.Actor, proposed calendar.L
 	case <-ctx.Done():
 		return shift, ctx.Err()
 	}
-	for batch, err := range s.timelines(ctx, where{}.reaching(first, current, proposed)) {
-		if err != nil {
-			return Shift{}, err
-		}
+	err = s.eachBatch(ctx, where{}.reaching(first, current, proposed), func(batch []timeline) {
 		// Neighbours mostly share their days, so each kind is worked out once.
 		counters := map[sameDates]*int{}
 		for _, t := range batch {
@@ -51,8 +48,8 @@ func (s *Service) Shift(ctx context.Context, by actor.Actor, proposed calendar.L
 				*counter++
 			}
 		}
-	}
-	return shift, nil
+	})
+	return shift, err
 }
 
 // sameDates is equal for notices that have the same dates under any law.
