@@ -62,8 +62,11 @@ func (s *server) actorOf(ctx context.Context, cookie string) (actor.Actor, error
 // home leads each to their first section. The status has no path but this one.
 func (s *server) home(v *view.Visit) error {
 	if nav := v.Frame.Nav; len(nav) > 0 && nav[0].Path != homePath {
-		s.Site.Redirect(v.W, nav[0].Path)
-		return nil
+		path, err := s.firstPage(v)
+		if err == nil {
+			s.Site.Redirect(v.W, path)
+		}
+		return err
 	}
 	return s.health(v)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
@@ -29,6 +30,7 @@ type Reader struct {
 	DB       *store.DB
 	Intake   *intake.Service
 	Gateway  *gateway.Gateway
+	Calendar *calendar.Service
 	Citizens *citizen.Service
 	Filings  *filing.Service
 	PDFs     *pdf.Service

@@ -22,12 +22,21 @@ type Question struct {
 
 // Calculate returns the dates that such a notice would have.
 func (s *Service) Calculate(ctx context.Context, by actor.Actor, q Question) (Dates, error) {
-	if err := by.May(actor.CalculateDates); err != nil {
+	law, facts, err := s.Suppose(ctx, by, q)
+	if err != nil {
 		return Dates{}, err
+	}
+	return law.Dates(facts), nil
+}
+
+// Suppose returns what such a notice's dates follow from, for a caller that explains them.
+func (s *Service) Suppose(ctx context.Context, by actor.Actor, q Question) (Law, Facts, error) {
+	if err := by.May(actor.CalculateDates); err != nil {
+		return Law{}, Facts{}, err
 	}
 	law, err := s.Law(ctx)
 	if err != nil {
-		return Dates{}, err
+		return Law{}, Facts{}, err
 	}
 	var bad badFields
 	f := Facts{OfficialNumber: q.OfficialNumber}
@@ -55,17 +64,13 @@ func (s *Service) Calculate(ctx context.Context, by actor.Actor, q Question) (Da
 		bad.add("rule", err)
 		law.Rules = []Rule{{Clauses: clauses, From: DateOf(f.AvailableAt, s.zone)}}
 	}
-	if bad != nil {
-		return Dates{}, bad.err()
-	}
-	return law.Dates(f), nil
+	return law, f, bad.err()
 }
 
 // parseMoment reads an RFC 3339 time, or a date, which stands for its noon in the town.
 func (s *Service) parseMoment(text string) (time.Time, error) {
 	if d, err := parseDay(text); err == nil {
-		year, month, day := d.Parts()
-		return time.Date(year, month, day, 12, 0, 0, 0, s.zone), nil
+		return d.Noon(s.zone), nil
 	}
 	// A + that was not escaped in a URL arrives as a space.
 	t, err := time.Parse(time.RFC3339, strings.ReplaceAll(strings.ToUpper(strings.TrimSpace(text)), " ", "+"))

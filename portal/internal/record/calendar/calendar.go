@@ -14,6 +14,9 @@ type Day struct {
 	Business bool
 }
 
+// IsException reports whether the day is not as its weekday would have it.
+func (d Day) IsException() bool { return d.Business == weekend(d.Date) }
+
 // Calendar is the national holidays with a town's own days on top. The zero
 // value has the holidays alone, and no year confirmed.
 type Calendar struct {
@@ -37,7 +40,7 @@ func weekend(d Date) bool { return d.Weekday() == time.Saturday || d.Weekday() =
 // Exceptions returns the days of a year that are not as their weekday would have them.
 func (c Calendar) Exceptions(year int) (days []Day) {
 	for d := NewDate(year, time.January, 1); d.Year() == year; d++ {
-		if day := c.Day(d); day.Business == weekend(d) {
+		if day := c.Day(d); day.IsException() {
 			days = append(days, day)
 		}
 	}

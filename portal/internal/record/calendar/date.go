@@ -2,8 +2,9 @@ package calendar
 
 import (
 	"errors"
-	"strings"
 	"time"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/typed"
 )
 
 // Date is a day on the wall calendar, in no time zone. It counts days from
@@ -25,19 +26,23 @@ var errDate = errors.New("must be a date, such as 2026-03-24 or 24/03/2026")
 // ParseDate reads YYYY-MM-DD, or day, month and a four-digit year as they are
 // written in Argentina. Its error completes a field's name.
 func ParseDate(text string) (Date, error) {
-	text = strings.NewReplacer("/", "-", ".", "-").Replace(strings.TrimSpace(text))
-	for _, layout := range []string{"2006-1-2", "2-1-2006"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return NewDate(t.Date()), nil
-		}
+	t, err := typed.ParseDate(text)
+	if err != nil {
+		return 0, errDate
 	}
-	return 0, errDate
+	return NewDate(t.Date()), nil
 }
 
 func (d Date) utc() time.Time { return time.Unix(int64(d)*secondsInDay, 0).UTC() }
 
 // Parts returns the date's year, month and day.
 func (d Date) Parts() (year int, month time.Month, day int) { return d.utc().Date() }
+
+// Noon returns an instant that is on the date in zone, whatever its clocks do at midnight.
+func (d Date) Noon(zone *time.Location) time.Time {
+	year, month, day := d.Parts()
+	return time.Date(year, month, day, 12, 0, 0, 0, zone)
+}
 
 // Year returns the date's year.
 func (d Date) Year() int { return d.utc().Year() }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
@@ -94,6 +95,24 @@ func (s *Service) ResetDay(ctx context.Context, by actor.Actor, date string) err
 
 func (d Day) change() change {
 	return change{d.Date.String(), ledger.CalendarChanged, ledger.Data{Date: d.Date.String(), DayName: d.Name, Business: strconv.FormatBool(d.Business)}}
+}
+
+// ToConfirm returns the years that staff should confirm by today: this one and,
+// from 1 November, the next. A year before the first rule needs none.
+func (l Law) ToConfirm(today Date) (years []int) {
+	if len(l.Rules) == 0 {
+		return nil
+	}
+	last := today.Year()
+	if today >= NewDate(last, time.November, 1) {
+		last++
+	}
+	for year := max(today.Year(), l.Rules[0].From.Year()); year <= last; year++ {
+		if !l.Confirmed[year] {
+			years = append(years, year)
+		}
+	}
+	return years
 }
 
 // Confirm records that staff have checked a year's days, so that the dates which

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // A year outside these is taken for a slip of the hand.
@@ -35,7 +36,7 @@ func parseDay(text string) (Date, error) {
 }
 
 func oneLine(text string, limit int) (string, error) {
-	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	text = strings.Join(strings.FieldsFunc(store.Text(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	if text == "" || utf8.RuneCountInString(text) > limit {
 		return "", fmt.Errorf("must have 1 to %d characters", limit)
 	}

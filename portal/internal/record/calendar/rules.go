@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,9 +23,12 @@ const (
 
 // Why a change of the rules is refused.
 var (
-	ErrSameFirstDay = fault.Conflict("another rule starts on that day; delete it first, or choose another day")
-	ErrInForce      = fault.Conflict("a rule that has come into force cannot be deleted; record a new one")
-	errTooSoon      = fault.Invalid(fault.Field{
+	ErrSameFirstDay = &fault.Error{
+		Status: http.StatusConflict, Message: "another rule starts on that day; delete it first, or choose another day",
+		Fields: []fault.Field{{Name: "from", Code: "taken", Message: "is another rule's first day"}},
+	}
+	ErrInForce = fault.Conflict("a rule that has come into force cannot be deleted; record a new one")
+	errTooSoon = fault.Invalid(fault.Field{
 		Name: "from", Code: "too_soon", Message: "must be tomorrow or later: only the first rule may start in the past",
 	})
 )
@@ -85,6 +89,21 @@ func (l Law) WithRule(rule Rule, today Date) (Law, error) {
 	return l, nil
 }
 
+// WithoutRule returns the law as it would be with a rule withdrawn, and that rule.
+// Withdrawing it today would be refused with the same error.
+func (l Law) WithoutRule(id string, today Date) (Law, Rule, error) {
+	i := slices.IndexFunc(l.Rules, func(r Rule) bool { return r.ID == gdiid.Clean(id) })
+	if i < 0 {
+		return l, Rule{}, fault.ErrNotFound
+	}
+	rule := l.Rules[i]
+	if rule.From <= today {
+		return l, rule, ErrInForce
+	}
+	l.Rules = slices.Delete(slices.Clone(l.Rules), i, i+1)
+	return l, rule, nil
+}
+
 // RecordRule adds a rule. Recording the very same one again changes nothing.
 func (s *Service) RecordRule(ctx context.Context, by actor.Actor, r RuleRequest) (Rule, error) {
 	if err := by.May(actor.RecordRule); err != nil {
@@ -115,13 +134,9 @@ func (s *Service) WithdrawRule(ctx context.Context, by actor.Actor, id string) e
 		return err
 	}
 	return s.amend(ctx, by, actor.WithdrawRule, func(tx *store.Tx, law Law) ([]change, error) {
-		i := slices.IndexFunc(law.Rules, func(r Rule) bool { return r.ID == gdiid.Clean(id) })
-		if i < 0 {
-			return nil, fault.ErrNotFound
-		}
-		rule := law.Rules[i]
-		if rule.From <= s.Today() {
-			return nil, ErrInForce
+		_, rule, err := law.WithoutRule(id, s.Today())
+		if err != nil {
+			return nil, err
 		}
 		return []change{{rule.ID, ledger.RuleWithdrawn, rule.eventData()}}, deleteRule(ctx, tx, rule.ID)
 	})
