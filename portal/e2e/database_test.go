@@ -44,7 +44,7 @@ func TestANewDatabaseMustBeUTF8(t *testing.T) {
 func TestALatin1DatabaseInUseServesAndSaysWhatItRefuses(t *testing.T) {
 	t.Parallel()
 	cfg := dbtest.PostgresIn(t, "LATIN1")
-	first, err := os.ReadFile("../migrations/001_ledger.sql")
+	first, err := os.ReadFile("../../migrations/001_ledger.sql")
 	must(t, err)
 	db, err := store.Open(t.Context(), cfg)
 	must(t, err)

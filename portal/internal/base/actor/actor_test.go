@@ -20,7 +20,10 @@ func allowed(a Actor) []Action {
 }
 
 func TestWhatAMandateAllows(t *testing.T) {
-	read := []Action{ListCases, ViewCase, ViewPDF, ListFilings, ViewFiling, ListNotices, ViewNoticeReceipt, ViewNotice, ResignMandate}
+	read := []Action{
+		ListCases, ViewCase, ViewPDF, ListFilings, ViewFiling, ListNotices, ViewNoticeReceipt, ViewNotice,
+		ViewNoticeEvidence, ViewFilingReceipt, ViewFilingEvidence, ResignMandate,
+	}
 	person, report := Citizen(accountant, ViaOIDC), Token("t", "report", []Scope{ScopeRead})
 	for name, test := range map[string]struct {
 		by     Actor
@@ -29,7 +32,7 @@ func TestWhatAMandateAllows(t *testing.T) {
 	}{
 		"read":                     {person, []Power{PowerRead}, read},
 		"acknowledge implies read": {person, []Power{PowerAcknowledge}, append([]Action{AcknowledgeNotice}, read...)},
-		"file, through a backend":  {APIToken(), []Power{PowerFile}, append([]Action{CreateFiling}, read...)},
+		"file, through a backend":  {APIToken(), []Power{PowerFile}, append([]Action{CreateFiling, EditDraft}, read...)},
 		"through a reading token":  {report, Powers(), read[:len(read)-1]},
 		"no power":                 {person, nil, nil},
 		"claimed by someone else":  {Citizen(Person{IDs: []string{"stranger"}}, ViaOIDC), Powers(), nil},

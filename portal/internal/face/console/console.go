@@ -15,7 +15,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 )
 
-//go:embed parts.html templates
+//go:embed *.html templates
 var templates embed.FS
 
 // Config is what the console calls.
@@ -55,6 +55,7 @@ var sections = []struct {
 	{peoplePath, "Personas", actor.SearchCitizens},
 	{noticesPath, "Notificaciones", actor.SearchNotices},
 	{filingsPath, "Trámites", actor.SearchFilings},
+	{proceduresPath, "Formularios", actor.ViewProcedures},
 	{callbacksPath, "Callbacks", actor.ListCallbacks},
 	{endpointsPath, "Destinos", actor.ViewEndpoints},
 	{auditPath, "Auditoría", actor.SearchAudit},
@@ -88,6 +89,7 @@ func Routes(router chi.Router, cfg Config) error {
 	s.auditRoutes()
 	s.staffRoutes()
 	s.tokenRoutes()
+	s.procedureRoutes()
 	s.get(homePath, s.home)
 	s.post(homePath+"/prueba", s.sandbox)
 	s.post(homePath+"/firmas/descartar", s.dismissRefusals)

@@ -93,6 +93,7 @@ func Routes(router chi.Router, cfg Config) error {
 	s.mandateRoutes(router)
 	s.accountRoutes(router)
 	s.activityRoutes(router)
+	s.catalogRoutes(router)
 
 	router.NotFound(s.public(func(*view.Visit, citizen.Citizen) error { return fault.ErrNotFound }))
 	router.MethodNotAllowed(pages.Handle(func(v *view.Visit) error {
