@@ -56,6 +56,7 @@ var sections = []struct {
 	{noticesPath, "Notificaciones", actor.SearchNotices},
 	{filingsPath, "Trámites", actor.SearchFilings},
 	{proceduresPath, "Formularios", actor.ViewProcedures},
+	{lawPath, "Plazos", actor.ViewLaw},
 	{callbacksPath, "Callbacks", actor.ListCallbacks},
 	{endpointsPath, "Destinos", actor.ViewEndpoints},
 	{auditPath, "Auditoría", actor.SearchAudit},
@@ -90,6 +91,7 @@ func Routes(router chi.Router, cfg Config) error {
 	s.staffRoutes()
 	s.tokenRoutes()
 	s.procedureRoutes()
+	s.lawRoutes()
 	s.get(homePath, s.home)
 	s.post(homePath+"/prueba", s.sandbox)
 	s.post(homePath+"/firmas/descartar", s.dismissRefusals)
