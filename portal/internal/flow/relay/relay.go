@@ -142,7 +142,7 @@ func (s *Service) change(ctx context.Context, id string, fn func(*store.Tx, *end
 // alone: it looks for more under the same lock, and a second one would send
 // the same deliveries.
 func (s *Service) wake(ctx context.Context, tx *store.Tx, e *endpoint) error {
-	if e.PausedAt != nil || e.DueAt != nil && !e.DueAt.After(s.db.Now()) {
+	if e.PausedAt != nil || e.DueAt != nil && e.DueAt.Sub(s.db.Now()) <= clockSkew {
 		return nil
 	}
 	e.DueAt = new(tx.Now())

@@ -29,6 +29,9 @@ const (
 	sendBatch   = 200
 	batchWindow = time.Second
 	concurrency = 8
+
+	// clockSkew is how far ahead another replica's clock may be. A job due within it may be running already.
+	clockSkew = 2 * time.Second
 )
 
 // outcome is one attempt at a delivery.
