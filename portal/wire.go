@@ -85,10 +85,13 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, PDFs: p.pdfs, Tokens: s.Tokens, Mandates: s.Mandates,
 	})
 	p.jobs.Loop("ask about withheld notices", time.Minute, s.Downloads.Recheck)
-	s.Receipts = evidence.New(evidence.Config{
-		DB: db, Name: p.name, Zone: p.zone,
-		Ledger: s.Ledger, Notices: s.Notices, PDFs: p.pdfs, Citizens: s.Citizens,
+	s.Receipts, err = evidence.Open(ctx, db, log, evidence.Config{
+		Name: p.name, Zone: p.zone, Ledger: s.Ledger, Seals: s.Seals, Calendar: s.Calendar,
+		Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Intake: s.Intake, Downloads: s.Downloads,
 	})
+	if err != nil {
+		return err
+	}
 	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.consoleToken(), Citizens: s.Citizens, Tokens: s.Tokens})
 	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}

@@ -70,7 +70,7 @@ func TestAReceiptSaysWhatTheLedgerSays(t *testing.T) {
 		text := receiptText(t, r)
 		contains(t, "the receipt", text, townName, "María Ñáñez Güemes-Dvořák", "CUIL 27-28123456-6",
 			"Resolución Nº 12 — “Poda”", n.Documents[0].OfficialNumber, n.Case.Number, n.Case.Reference,
-			available, opened, "Acuse de recibo "+local(), "Es solo un indicio", "No es la fecha legal", "Página 1 de 1",
+			available, opened, "Acuse de recibo "+local(), "Es solo un indicio", "No es la fecha legal", "Página 1 de ",
 			"Mensaje recibido "+w.events(ledger.NoticeAvailable)[0].Data.CallbackSHA256, fmt.Sprintf("PDF archivado %x", sha256.Sum256(document)))
 		for eventType, name := range map[string]string{
 			ledger.NoticeAvailable: "Puesta a disposición", ledger.NoticeOpened: "Primera apertura", ledger.NoticeAcknowledged: "Acuse de recibo",

@@ -48,10 +48,9 @@ func (d readmeData) IsTied(name string) bool {
 }
 
 func (b *Bundle) readme(tied []tie) ([]byte, error) {
-	certificate := b.key.Certificate()
 	data := readmeData{
 		Contents: b.contents, Portal: b.portal, Stamping: b.stamping, Tied: tied,
-		SelfSigned: bytes.Equal(certificate.RawIssuer, certificate.RawSubject),
+		SelfSigned: seal.SelfSigned(b.key.Certificate()),
 	}
 	for _, s := range b.seals {
 		one := readmeSeal{Name: strings.TrimSuffix(sealFile(s.Number, ""), "."), Certificate: b.certificateOf(s)}

@@ -180,3 +180,8 @@ func Fingerprint(certificate *x509.Certificate) string {
 
 // withoutBOM drops the mark that some Windows editors begin a file with.
 func withoutBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\ufeff")) }
+
+// SelfSigned reports whether a certificate names itself as its issuer.
+func SelfSigned(certificate *x509.Certificate) bool {
+	return bytes.Equal(certificate.RawIssuer, certificate.RawSubject)
+}

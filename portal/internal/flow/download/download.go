@@ -174,9 +174,7 @@ func (s *Service) resolve(ctx context.Context, by actor.Actor, t Target) (ref pd
 	default:
 		var f filing.Filing
 		if f, err = s.cfg.Filings.OfDocument(ctx, c, ref.DocumentID); err == nil {
-			ref.GrantedAt = f.CreatedAt
-			c, err = s.cfg.Citizens.Find(ctx, f.CitizenID)
-			ref.CitizenID, ref.GDICitizen = f.CitizenID, c.GDIRef()
+			ref, err = s.refOfFiling(ctx, f, ref.DocumentID)
 			return ref, nil, err
 		}
 	}
@@ -200,4 +198,9 @@ func refOf(n notice.Notice) pdf.Ref {
 		ref.OfficialNumber = *n.Document.OfficialNumber
 	}
 	return ref
+}
+
+func (s *Service) refOfFiling(ctx context.Context, f filing.Filing, documentID string) (pdf.Ref, error) {
+	c, err := s.cfg.Citizens.Find(ctx, f.CitizenID)
+	return pdf.Ref{CitizenID: f.CitizenID, GDICitizen: c.GDIRef(), DocumentID: documentID, GrantedAt: f.CreatedAt}, err
 }

@@ -11,7 +11,10 @@ import (
 // Authorship says in Spanish who opened or acknowledged a notice, for whom, and
 // what vouched for them. It is empty if that was not recorded.
 func Authorship(n notice.Notice, a notice.Author) string {
-	addressee := cmp.Or(n.Citizen.FullName, "la persona destinataria")
+	return authorship(cmp.Or(n.Citizen.FullName, "la persona destinataria"), a)
+}
+
+func authorship(addressee string, a notice.Author) string {
 	var who string
 	switch a.Kind {
 	case "":
@@ -20,6 +23,8 @@ func Authorship(n notice.Notice, a notice.Author) string {
 		who = "Por " + cmp.Or(a.Name, addressee) + ", en nombre propio."
 	case actor.KindRepresentative:
 		who = "Por " + cmp.Or(a.Name, "otra persona") + ", en representación de " + addressee + "."
+	case actor.KindStaff: // the only role that may act for a citizen
+		return "Por personal de la mesa de entradas del municipio."
 	default:
 		who = "Por un sistema del municipio, en nombre de " + addressee + "."
 	}

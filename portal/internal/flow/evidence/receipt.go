@@ -1,42 +1,19 @@
-// Package evidence makes a notice's receipt (constancia): a PDF, in Spanish, of
-// what the ledger says about it.
 package evidence
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"mime"
 	"net/http"
 	"regexp"
 	"strconv"
-	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
-	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
-	"github.com/gdi-portal/gdi-portal/store"
 )
-
-// Config is what receipts are made from.
-type Config struct {
-	DB       *store.DB
-	Ledger   *ledger.Ledger
-	Notices  *notice.Service
-	PDFs     *pdf.Service
-	Citizens *citizen.Service
-	// Name is the municipality's.
-	Name func(context.Context) string
-	Zone *time.Location
-}
-
-// Service makes receipts.
-type Service struct{ cfg Config }
-
-// New returns the service.
-func New(cfg Config) *Service { return &Service{cfg: cfg} }
 
 // Make returns the receipt of a citizen's notice as it stands now. It opens
 // nothing. Someone else's notice is fault.ErrNotFound.
@@ -63,39 +40,52 @@ func (s *Service) MakeAny(ctx context.Context, by actor.Actor, noticeID string) 
 	return s.issue(ctx, by.AsOnlooker(), n)
 }
 
-func (s *Service) issue(ctx context.Context, by actor.Actor, n notice.Notice) (_ Receipt, err error) {
-	if err := audit.Look(ctx, s.cfg.DB, by, n.Act(actor.ViewNoticeReceipt)); err != nil {
+func (s *Service) issue(ctx context.Context, by actor.Actor, n notice.Notice) (Receipt, error) {
+	if err := audit.Look(ctx, s.db, by, n.Act(actor.ViewNoticeReceipt)); err != nil {
 		return Receipt{}, err
 	}
-	f := facts{municipality: s.cfg.Name(ctx), notice: n, zone: s.cfg.Zone}
-	// Of a person's identities, the receipt names the one that GDI notified.
-	if f.citizen, err = s.cfg.Citizens.Find(ctx, n.CitizenID); err != nil {
-		return Receipt{}, err
-	}
-	if f.pdfSHA256, err = s.cfg.PDFs.SHA256(ctx, n.Document.ID); err != nil {
-		return Receipt{}, err
-	}
-	if f.events, err = s.cfg.Ledger.OfNotice(ctx, n.ID); err != nil {
-		return Receipt{}, err
-	}
-	f.issuedAt = s.cfg.DB.Now()
-	content, err := f.render()
+	f, err := s.noticeFacts(ctx, n)
 	if err != nil {
-		return Receipt{}, fmt.Errorf("make the receipt of notice %s: %w", n.ID, err)
+		return Receipt{}, err
 	}
-	name := n.ID
-	if n.Document.OfficialNumber != nil {
-		name = *n.Document.OfficialNumber
+	content, err := s.printNotice(ctx, f)
+	return Receipt{fileName("constancia", cmp.Or(f.officialNumber, n.ID), "pdf"), content}, err
+}
+
+// FilingReceipt returns the receipt of a citizen's filing as it stands now. It asks GDI nothing.
+func (s *Service) FilingReceipt(ctx context.Context, by actor.Actor, c citizen.Citizen, filingID string) (Receipt, error) {
+	if err := by.MayFor(actor.ViewFilingReceipt, c.ID); err != nil {
+		return Receipt{}, err
 	}
-	name = unfitForFileName.ReplaceAllString(name, "_")
-	return Receipt{name: "constancia-" + name[:min(len(name), maxFileName)] + ".pdf", content: content}, nil
+	row, err := s.cfg.Filings.Find(ctx, c, filingID)
+	if err != nil {
+		return Receipt{}, err
+	}
+	if err := audit.Look(ctx, s.db, by, actOn(row, actor.ViewFilingReceipt)); err != nil {
+		return Receipt{}, err
+	}
+	f, err := s.filingFacts(ctx, row)
+	if err != nil {
+		return Receipt{}, err
+	}
+	content, err := s.printFiling(ctx, f)
+	return Receipt{fileName("constancia", cmp.Or(orEmpty(row.OfficialNumber), row.ID), "pdf"), content}, err
+}
+
+func actOn(f filing.Filing, action actor.Action) audit.Act {
+	return audit.Act{Action: action, CitizenID: f.CitizenID, Target: f.ID}
 }
 
 const maxFileName = 100
 
 var unfitForFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
-// Receipt is a finished PDF.
+func fileName(kind, subject, extension string) string {
+	subject = unfitForFileName.ReplaceAllString(subject, "_")
+	return kind + "-" + subject[:min(len(subject), maxFileName)] + "." + extension
+}
+
+// Receipt is a finished, signed PDF.
 type Receipt struct {
 	name    string
 	content []byte

@@ -3,10 +3,12 @@ package evidence
 import (
 	"bytes"
 	"fmt"
+	"image/color"
 	"slices"
 	"time"
 
 	"codeberg.org/go-pdf/fpdf"
+	"github.com/boombuler/barcode/qr"
 	"golang.org/x/image/font/gofont/gobold"
 	"golang.org/x/image/font/gofont/gomono"
 	"golang.org/x/image/font/gofont/goregular"
@@ -19,6 +21,7 @@ const (
 	footer      = 285.0
 	// column is where values start, to the right of their labels.
 	column = 60.0
+	qrSide = 26.0
 )
 
 type style struct {
@@ -29,9 +32,10 @@ type style struct {
 }
 
 var (
-	titleStyle   = style{"bold", 18, 8.5, 0}
+	titleStyle   = style{"bold", 17, 8.5, 0}
 	headingStyle = style{"bold", 11, 5.5, 0}
 	textStyle    = style{"regular", 10, 4.8, 0}
+	findingStyle = style{"bold", 10, 4.8, 0}
 	labelStyle   = style{"regular", 9.5, 4.8, 80}
 	smallStyle   = style{"regular", 8.5, 4, 80}
 	strongStyle  = style{"bold", 8.5, 4, 0}
@@ -60,11 +64,59 @@ func newSheet(title string, at time.Time) *sheet {
 	return &sheet{pdf: pdf, y: top}
 }
 
-func (s *sheet) masthead(issuer, title, date string) {
-	s.write(headingStyle, left, issuer)
+// masthead sets the head of the first page, with address both written and as a QR code.
+func (s *sheet) masthead(issuer, title, date, address string) {
+	s.qr(right-qrSide, top, address)
+	const edge = right - qrSide - 5
+	s.writeWithin(headingStyle, left, edge, issuer)
 	s.y++
-	s.write(titleStyle, left, title)
-	s.write(labelStyle, left, date)
+	s.writeWithin(titleStyle, left, edge, title)
+	s.writeWithin(labelStyle, left, edge, date)
+	s.y += 2.5
+	s.writeWithin(smallStyle, left, edge, "Para comprobarla, escaneá el código o entrá en:")
+	s.link(address)
+	s.y = max(s.y, top+qrSide) + 2
+	s.pdf.SetLineWidth(0.6)
+	s.pdf.Line(left, s.y, right, s.y)
+	s.pdf.SetLineWidth(0.2)
+}
+
+// link sets an address on one line, as small as that takes, clear of the QR code.
+func (s *sheet) link(address string) {
+	st, text := hashStyle, printable(address)
+	s.pdf.SetFont(st.font, "", st.size)
+	width := s.pdf.GetStringWidth(text)
+	if width > right-qrSide-5-left {
+		s.y = max(s.y, top+qrSide+3)
+	}
+	st.size *= min(1, (right-left)/width)
+	s.draw(st, left, s.y, text)
+	s.pdf.LinkString(left, s.y, min(width, right-left), st.leading, address)
+	s.y += st.leading
+}
+
+// qr draws a QR code as one filled shape, so that no seams show between its squares.
+func (s *sheet) qr(x, y float64, text string) {
+	code, err := qr.Encode(text, qr.M, qr.Auto)
+	if err != nil {
+		s.pdf.SetError(err)
+		return
+	}
+	squares := code.Bounds().Dx()
+	side := qrSide / float64(squares)
+	for row := range squares {
+		for col := range squares {
+			if color.GrayModel.Convert(code.At(col, row)) == (color.Gray{}) {
+				x, y := x+float64(col)*side, y+float64(row)*side
+				s.pdf.MoveTo(x, y)
+				s.pdf.LineTo(x+side, y)
+				s.pdf.LineTo(x+side, y+side)
+				s.pdf.LineTo(x, y+side)
+				s.pdf.ClosePath()
+			}
+		}
+	}
+	s.pdf.DrawPath("F")
 }
 
 func (s *sheet) heading(text string) {
@@ -98,6 +150,12 @@ func (s *sheet) field(label, value string) {
 	s.row(labelStyle, label, textStyle, value)
 }
 
+// finding is a field that a reader must not miss.
+func (s *sheet) finding(label, value string) {
+	s.y++
+	s.row(labelStyle, label, findingStyle, value)
+}
+
 // remark explains the field above it.
 func (s *sheet) remark(text string) { s.write(smallStyle, column, text) }
 
@@ -110,9 +168,11 @@ func (s *sheet) row(labelStyle style, label string, valueStyle style, value stri
 }
 
 // write sets any text between x and the right margin, and moves down past it.
-func (s *sheet) write(st style, x float64, text string) {
+func (s *sheet) write(st style, x float64, text string) { s.writeWithin(st, x, right, text) }
+
+func (s *sheet) writeWithin(st style, x, edge float64, text string) {
 	s.pdf.SetFont(st.font, "", st.size)
-	for _, line := range wrap(printable(text), right-x, s.pdf.GetStringWidth) {
+	for _, line := range wrap(printable(text), edge-x, s.pdf.GetStringWidth) {
 		s.need(st.leading)
 		s.draw(st, x, s.y, line)
 		s.y += st.leading

@@ -70,15 +70,6 @@ func (s *Service) selectCopy(ctx context.Context, documentID string) (*copyRow, 
 	return &c, err
 }
 
-// SHA256 returns the hash of a document's archived copy, or "" if there is none.
-func (s *Service) SHA256(ctx context.Context, documentID string) (string, error) {
-	c, err := s.selectCopy(ctx, documentID)
-	if err != nil || c == nil {
-		return "", err
-	}
-	return c.SHA256, nil
-}
-
 // saveCopy stores c in the place of the copy under oldKey, which is empty for a
 // document's first. It reports false if another copier got there first.
 func saveCopy(ctx context.Context, tx *store.Tx, c copyRow, oldKey string) (saved bool, err error) {
