@@ -26,7 +26,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/internal/rig"
 )
 
-const memoryParts = "files,streams,shapes,html,stalled-uploads,stalled-callbacks,wide-callback,passwords"
+const memoryParts = "files,streams,packages,shapes,html,stalled-uploads,stalled-callbacks,wide-callback,passwords"
 
 type options struct {
 	databaseURL, binary, parts string
@@ -64,7 +64,7 @@ func main() {
 	flag.IntVar(&o.filings, "filings", 20, "files: simultaneous filings")
 	flag.IntVar(&o.filingMB, "filing-mb", 30, "files: size of a filing's request")
 	flag.IntVar(&o.pdfs, "pdfs", 100, "files: simultaneous downloads, each of another PDF")
-	flag.IntVar(&o.pdfMB, "pdf-mb", 20, "files, streams: size of a PDF")
+	flag.IntVar(&o.pdfMB, "pdf-mb", 20, "files, streams, packages: size of a PDF")
 	plainAddr := flag.String("plain", "", "be the plain receiver, on this `address`, with SQLite in the working directory; the benchmark does this itself")
 	flag.Parse()
 
@@ -87,7 +87,7 @@ func run(ctx context.Context, o options) (err error) {
 	b := &bench{options: o}
 	known := map[string]func(context.Context) error{
 		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
-		"files": b.measureFiles, "streams": b.measureStreams, "shapes": b.measureShapes, "html": b.measureHTML,
+		"files": b.measureFiles, "streams": b.measureStreams, "packages": b.measurePackages, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
 		"passwords": b.measurePasswords, "search": b.measureSearch,
 	}

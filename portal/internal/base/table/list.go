@@ -111,6 +111,7 @@ var tables = []Table{
 		Computed: map[string]string{"actor": `CASE WHEN actor_kind IN ('token', 'representative') THEN actor_name ELSE actor_role END`},
 	}},
 	{Name: "seal_key", Holds: Nobody, Secret: []string{"pem"}, Retention: ForGood},
+	{Name: "receipt_key", Holds: Nobody, Secret: []string{"secret"}, Retention: ForGood},
 	{Name: "seal_certificates", Holds: Nobody, Retention: ForGood},
 	{Name: "seals", Holds: Nobody, Retention: ForGood},
 	{Name: "seal_failures", Holds: Nobody, Retention: WhileInUse},

@@ -82,6 +82,7 @@ func (s *Server) Handler() http.Handler {
 	s.tokenRoutes(admin.under("Tokens"))
 	s.mandateRoutes(admin.under("Mandates"), "admin-")
 	s.noticeAdminRoutes(admin.under("Notices"))
+	s.evidenceAdminRoutes(admin.under("Notices"))
 	s.deskRoutes(admin.under("Front desk"))
 	s.privacyRoutes(admin.under("Citizens"))
 	s.auditRoutes(admin.under("Audit"))

@@ -97,6 +97,7 @@ func Routes(router chi.Router, cfg Config) error {
 	s.post(homePath+"/firmas/descartar", s.dismissRefusals)
 	s.post(homePath+"/cortes/descartar", s.dismissGaps)
 	s.noticeRoutes()
+	s.evidenceRoutes()
 	s.get(callbacksPath, s.callbacks)
 	s.get(callbacksPath+"/{id}", s.callback)
 	s.post(callbacksPath+"/{id}/descartar", s.dismissCallback)

@@ -91,6 +91,7 @@ func Routes(router chi.Router, cfg Config) error {
 	view.Get(router, "/documentos/{document}/pdf", s.private(s.signedPDF))
 	view.Get(router, download.LinkPath+"{token}", pages.Handle(s.linkedPDF))
 	s.mandateRoutes(router)
+	s.evidenceRoutes(router)
 	s.accountRoutes(router)
 	s.activityRoutes(router)
 	s.catalogRoutes(router)
