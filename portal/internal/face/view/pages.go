@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"html/template"
+	"io"
 	"io/fs"
 	"net/http"
 	"net/url"
@@ -20,7 +21,7 @@ import (
 
 const (
 	policy = "default-src 'none'; style-src 'self'; img-src 'self'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
-	// maxForm is many times the largest form that a page has.
+	// maxForm is many times the largest form that a page has, but for those that call AllowBody.
 	maxForm = 64 << 10
 )
 
@@ -94,6 +95,8 @@ type Visit struct {
 	// Actor is who is signed in, if anyone.
 	Actor actor.Actor
 	pages *Pages
+	// body is the request's, without the limit of a usual form.
+	body io.ReadCloser
 }
 
 // Handle adapts h. It keeps the answer out of caches, refuses a form that
@@ -104,8 +107,8 @@ func (p *Pages) Handle(h func(*Visit) error) http.HandlerFunc {
 		// No path, and so no token, leaves in a Referer. With no-referrer, forms would say "Origin: null".
 		w.Header().Set("Referrer-Policy", "strict-origin")
 		w.Header().Set("X-Robots-Tag", "noindex")
+		v := &Visit{W: w, R: r, Frame: p.frame, pages: p, body: r.Body}
 		r.Body = http.MaxBytesReader(w, r.Body, maxForm)
-		v := &Visit{W: w, R: r, Frame: p.frame, pages: p}
 		var err error
 		if p.site.origins.Check(r) != nil {
 			err = v.Say(http.StatusForbidden, Message{
@@ -120,6 +123,12 @@ func (p *Pages) Handle(h func(*Visit) error) http.HandlerFunc {
 		}
 	}
 }
+
+// Take has v show p's templates, in the frame that it already has.
+func (p *Pages) Take(v *Visit) { v.pages = p }
+
+// AllowBody lets the request's body, which is still unread, have up to limit bytes.
+func (v *Visit) AllowBody(limit int64) { v.R.Body = http.MaxBytesReader(v.W, v.body, limit) }
 
 // Param is a part of the route's path.
 func (v *Visit) Param(name string) string {
