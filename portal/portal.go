@@ -20,6 +20,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/draft"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -38,6 +39,7 @@ type Portal struct {
 
 	services face.Services
 	pdfs     *pdf.Service
+	drafts   *draft.Service
 }
 
 // Open checks cfg, opens and migrates the database, and readies the portal. It

@@ -23,8 +23,10 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/privacy"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/submission"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/draft"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mailing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/mandate"
@@ -100,6 +102,10 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	}
 	s.Privacy = privacy.New(db, p.jobs, log, privacy.Config{Name: p.name, Zone: p.zone, Citizens: s.Citizens, Blobs: p.blobs})
 	s.Contact = contact.New(db, p.jobs, contact.Config{PortalURL: cfg.URL, MailOn: cfg.SMTPURL != "", Citizens: s.Citizens})
+	p.drafts = draft.New(db, p.blobs, s.Citizens)
+	s.Submissions = submission.New(submission.Config{
+		Retention: cfg.Retention, Citizens: s.Citizens, Drafts: p.drafts, Filings: s.Filings, Notices: s.Notices, Procedures: s.Procedures,
+	})
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

@@ -17,6 +17,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/privacy"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/submission"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
@@ -54,5 +55,6 @@ type Services struct {
 	Spreadsheets spreadsheet.Config
 	Staff        *staff.Service
 	Status       *status.Reader
+	Submissions  *submission.Service
 	Tokens       *token.Service
 }

@@ -79,6 +79,19 @@ var tables = []Table{
 		Where: `document_id IN (SELECT document_id FROM filing_attempts WHERE ` + byFiling + `)`, Order: "document_id", Erasure: Keep,
 	}},
 
+	// Drafts, which are their subject's whoever typed them.
+	{Name: "drafts", Holds: Citizens, Secret: []string{"author_id"}, Retention: BySetting, Citizen: &Rows{
+		Kind: "drafts", Title: "Borradores de trámites", File: "borradores",
+		Where: byCitizen, Order: "id", Erasure: Delete,
+	}},
+	{Name: "draft_files", Holds: Citizens, Retention: BySetting, Citizen: &Rows{
+		Kind: "draft_files", Title: "Archivos de borradores", File: "archivos-de-borradores",
+		Where: `draft_id IN (SELECT id FROM drafts WHERE citizen_id IN ($1))`, Order: "id", Erasure: Delete,
+		Content: &Content{Key: "id", Blob: "blob_key"},
+		// A file is added under the lock of its draft's row.
+		Lock: `UPDATE drafts SET revision = revision WHERE citizen_id IN ($1)`,
+	}},
+
 	// Mail. An alert holds no address: it goes to the one that its citizen has when it is sent.
 	{Name: "alerts", Holds: Citizens, Retention: WhileInUse, Citizen: &Rows{
 		Kind: "alerts", Title: "Registro de avisos por correo, sin la dirección", File: "avisos",

@@ -115,7 +115,7 @@ func Routes(router chi.Router, cfg Config) error {
 	s.post(endpointsPath+"/{id}/secreto", s.rotateSecret)
 	s.post(endpointsPath+"/{id}/eliminar", s.deleteEndpoint)
 	s.post(endpointsPath+"/{id}/entregas/{delivery}/reintentar", s.retryDelivery)
-	return nil
+	return s.draftRoutes()
 }
 
 // get routes a page for someone who has signed in.

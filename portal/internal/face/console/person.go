@@ -10,6 +10,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/period"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/form"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/desk"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -24,6 +25,7 @@ var personConfirmations = map[string]string{
 	"conocida":   "Quedó registrada en el portal. GDI ya la conocía, así que valen el nombre y el estado que tiene allí.",
 	"correo":     "El correo quedó guardado.",
 	"mandato":    "El mandato quedó registrado.",
+	"presentado": "El portal recibió el trámite. Su estado aparece más abajo, en Trámites.",
 	"revocado":   "El mandato quedó revocado.",
 }
 
@@ -48,6 +50,8 @@ type personPage struct {
 	Later bool
 	// ValidationRefused is true if the visitor tried to validate someone who is blocked.
 	ValidationRefused bool
+
+	Drafts form.DraftList
 
 	by actor.Actor
 }
@@ -95,6 +99,10 @@ func (s *server) person(v *view.Visit) error {
 func (s *server) showPerson(v *view.Visit, status int, data personPage) (err error) {
 	from := func(param string) page.Request { return page.Request{Limit: personRows, Cursor: v.Query(param)} }
 	if data.Person, err = s.Desk.Person(v.R.Context(), v.Actor, v.Param("id"), from("notificaciones"), from("tramites")); err != nil {
+		return err
+	}
+	data.Drafts.Path = draftsPath
+	if data.Drafts.Items, err = s.Submissions.Unsent(v.R.Context(), v.Actor, data.Citizen); err != nil {
 		return err
 	}
 	data.Path, data.by = peoplePath+"/"+data.ID, v.Actor

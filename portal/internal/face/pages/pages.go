@@ -95,6 +95,9 @@ func Routes(router chi.Router, cfg Config) error {
 	s.accountRoutes(router)
 	s.activityRoutes(router)
 	s.catalogRoutes(router)
+	if err := s.draftRoutes(router); err != nil {
+		return err
+	}
 
 	router.NotFound(s.public(func(*view.Visit, citizen.Citizen) error { return fault.ErrNotFound }))
 	router.MethodNotAllowed(pages.Handle(func(v *view.Visit) error {

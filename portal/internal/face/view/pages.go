@@ -226,6 +226,9 @@ func (v *Visit) fail(err error) {
 	case errors.Is(err, actor.ErrForbidden):
 		m.Title = "No tenés permiso para hacer esto"
 		m.Text = "No hicimos ningún cambio. Si lo necesitás, pedíselo a quien te dio el acceso."
+	case public.Status == http.StatusTooManyRequests:
+		v.W.Header().Set("Retry-After", public.RetryAfterSeconds())
+		m = Message{Title: "Hiciste muchos pedidos seguidos", Text: "Esperá unos minutos y probá de nuevo.", Action: v.Again()}
 	case public.Status == http.StatusServiceUnavailable:
 		v.W.Header().Set("Retry-After", public.RetryAfterSeconds())
 		m = Message{Title: "No podemos atenderte en este momento", Text: "Es un problema nuestro, no tuyo. Probá de nuevo en unos minutos.", Action: v.Again()}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/attachment"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/procedure"
 )
@@ -84,12 +85,13 @@ func Questions(v procedure.Version, step int, form Form) (questions []Question) 
 func Upload(a procedure.Attachment, form Form) Question {
 	q := Question{
 		Control: "file", Name: a.Name, Label: a.Label, Help: a.Help, Required: a.Required,
-		Hint: "Un PDF o una foto (JPG o PNG).", Accept: "application/pdf,image/jpeg,image/png",
+		Hint: "Un PDF, o una foto de cada hoja (JPG o PNG).", Accept: attachment.Accept(attachment.Imported),
 	}
 	if !a.IsPart() {
 		q.Hint = "Un PDF, una foto (JPG o PNG), un documento, una planilla o un plano DXF."
-		q.Accept += ",.csv,.doc,.docx,.dxf,.ods,.odt,.txt,.xls,.xlsx"
+		q.Accept = attachment.Accept(attachment.Embedded)
 	}
+	q.Hint += fmt.Sprintf(" Hasta %d MB.", attachment.MaxPDFSize>>20)
 	return q.in(form)
 }
 

@@ -66,13 +66,13 @@ type Draft struct {
 	Title string `db:"title"`
 	// VersionID names the procedure as it was when the draft began.
 	VersionID string  `db:"version_id"`
-	Answers    Answers `db:"answers"`
-	Files      []File  `db:"-"`
+	Answers   Answers `db:"answers"`
+	Files     []File  `db:"-"`
 	// Revision grows with each change to the answers or the files.
 	Revision int `db:"revision"`
 	// FilingID is empty until the draft is sent.
-	FilingID    string    `db:"filing_id"`
-	UpdatedAt   time.Time `db:"updated_at"`
+	FilingID  string    `db:"filing_id"`
+	UpdatedAt time.Time `db:"updated_at"`
 }
 
 // Answers has each field's text as it was typed, right or wrong. A field that was

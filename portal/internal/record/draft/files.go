@@ -28,9 +28,9 @@ type File struct {
 	// Attachment names the procedure's attachment that it is for.
 	Attachment string `db:"attachment"`
 	// Name and Size are those with which GDI will get it.
-	Name string `db:"name"`
-	Size   int64  `db:"size"`
-	Photo bool `db:"photo"`
+	Name  string `db:"name"`
+	Size  int64  `db:"size"`
+	Photo bool   `db:"photo"`
 	// SHA256 is of the content as it was uploaded, which is how it is kept.
 	SHA256 string `db:"sha256"`
 }

@@ -105,7 +105,7 @@ func (s *Service) sweep(ctx context.Context) (more bool, err error) {
 		if _, err := tx.Exec(ctx, `DELETE FROM sign_in_failures WHERE expires_at <= $1`, tx.Now()); err != nil {
 			return err
 		}
-		for table, until := range map[string]time.Time{"tokens": tx.Now(), "sign_in_links": tx.Now().Add(-linkMemory)} {
+		for table, until := range map[string]time.Time{"tokens": tx.Now().Add(-lapsedMemory), "sign_in_links": tx.Now().Add(-linkMemory)} {
 			erased, err := tx.Exec(ctx, `DELETE FROM `+table+` WHERE hash IN (SELECT hash FROM `+table+` WHERE expires_at <= $1 LIMIT $2)`, until, batch)
 			if err != nil {
 				return err
