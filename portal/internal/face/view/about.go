@@ -44,7 +44,7 @@ func AboutOf(v procedure.Version) About {
 	return about
 }
 
-// summaries has no parser for HTML, which so stays text, nor for links in angle brackets.
+// summaries has no parser for HTML, which so stays text, nor for code or links in angle brackets.
 var summaries = goldmark.New(
 	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(
