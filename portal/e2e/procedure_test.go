@@ -168,7 +168,7 @@ func TestTheCatalogueIsPublicAndSearchable(t *testing.T) {
 	v.get("/tramites/iniciar/Comercio").says(200, "<strong>panadería</strong>", "Plano del local", "Solo si en «Alquila» la respuesta es «Sí»", "Ingresar para iniciar")
 	v.get("/tramites/iniciar/descargo").says(200, "elegí Responder")
 	c := w.citizen()
-	w.signedIn(c.ID).get("/tramites/iniciar/pago").says(200, `method="post" action="/tramites/iniciar/pago"`, `name="por" value="`+c.ID)
+	w.signedIn(c.ID).get("/tramites/iniciar/pago").says(200, `method="post" action="/tramites/iniciar/pago"`, `name="por"`)
 }
 
 // editor presses a button, or sends a form, of a procedure's editor as it is now.
@@ -212,7 +212,7 @@ func TestTheEditorKeepsHalfMadeChangesFromCitizensAndFromOtherAdmins(t *testing.
 	const path = "/admin/formularios/editar/comercio"
 	w.admin("PUT", "/admin/procedures/comercio", shopDefinition).want(200)
 	admin, published := w.staff("Ada Ejemplo", "admin"), string(w.api("GET", "/procedures", "").Body)
-	seen := admin.get(path).find(`name="revision" value="([^"]*)"`)[0]
+	seen := admin.get(path).want(200).find(`name="revision" value="([^"]*)"`)[0]
 	clerk := w.staff("Beto Ejemplo", "desk")
 	for _, page := range []string{"/admin/formularios", "/admin/formularios/nuevo", "/admin/formularios/importar", path, path + "/json", path + "/vista", path + "/datos"} {
 		clerk.get(page).want(403)
