@@ -61,7 +61,7 @@ func (s *Server) problem(ctx context.Context, err error) (*huma.ErrorModel, http
 	if public.Status == http.StatusUnauthorized {
 		header.Set("WWW-Authenticate", "Bearer")
 	}
-	if public.Status == http.StatusServiceUnavailable {
+	if public.Status == http.StatusServiceUnavailable || public.Status == http.StatusTooManyRequests {
 		header.Set("Retry-After", public.RetryAfterSeconds())
 	}
 	return model, header
