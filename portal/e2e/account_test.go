@@ -26,7 +26,7 @@ func (w mailWorld) linksTo(address string) (links []string) {
 
 func (v visitor) askFor(address string) response {
 	v.w.t.Helper()
-	return v.post("/cuenta/correo", "email="+url.QueryEscape(address))
+	return v.post("/cuenta/correo", v.owner()+"&email="+url.QueryEscape(address))
 }
 
 func (w *world) emailOf(c gditest.Citizen) string {
@@ -63,7 +63,7 @@ func TestANewAddressCountsOnceItsOwnerConfirmsIt(t *testing.T) {
 		w.advance(alertGathering)
 		equal(t, "the old address is told", w.taken(2).To, "vieja@example.org")
 
-		ana.post("/cuenta/quitar-correo", "").says(200, "Quitamos tu correo")
+		ana.post("/cuenta/quitar-correo", ana.owner()).says(200, "Quitamos tu correo")
 		ana.post(link, "").want(410)
 		equal(t, "after removing", w.emailOf(c), "")
 		lacks(t, "an old page, reloaded", string(ana.get("/cuenta?hecho=confirmado").Body), "Listo")
@@ -79,7 +79,7 @@ func TestOnlyTheLastLinkForAnAddressWorksAndForADay(t *testing.T) {
 	ana.askFor("reemplazada@example.org").want(200)
 	ana.askFor("cancelada@example.org").want(200)
 	ana.post(w.linksTo("reemplazada@")[0], "").want(410)
-	ana.post("/cuenta/cancelar-correo", "").says(200, "Cancelamos el pedido")
+	ana.post("/cuenta/cancelar-correo", ana.owner()).says(200, "Cancelamos el pedido")
 	ana.post(w.linksTo("cancelada@")[0], "").want(410)
 	ana.askFor("tardia@example.org").want(200)
 	late := w.linksTo("tardia@")[0]
@@ -117,7 +117,7 @@ func TestWithMailOffAnAddressCanOnlyBeRemoved(t *testing.T) {
 	ana := w.signedIn(c.ID)
 	lacks(t, "the page", string(ana.get("/cuenta").says(200, "no envía avisos", "ana@example.org").Body), "Enviar el enlace")
 	ana.askFor("otra@example.org").says(422, "no está enviando correos")
-	ana.post("/cuenta/quitar-correo", "").says(200, "Quitamos tu correo")
+	ana.post("/cuenta/quitar-correo", ana.owner()).says(200, "Quitamos tu correo")
 	equal(t, "the address", w.emailOf(c), "")
 }
 
@@ -154,4 +154,21 @@ func TestBrowserACitizenConfirmsAnAddressAndIsLaterErased(t *testing.T) {
 	b.fill("Comprobé", " ")
 	b.press("Suprimir los datos")
 	b.sees("erased", "Falta una parte", "Dirección de correo (1)")
+}
+
+// owner is the field that ties a form of /cuenta to whoever it was shown for.
+func (v visitor) owner() string {
+	v.w.t.Helper()
+	return "por=" + v.get("/cuenta").find(`name="por" value="(.*?)"`)[0]
+}
+
+func TestAnOldTabDoesNotChangeTheNextPersonsAddress(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	first, next := w.citizen(), w.citizen()
+	for _, c := range []string{first.ID, next.ID} {
+		w.api("PUT", "/citizens/"+c, `{"email":"vecino@example.org"}`).want(200)
+	}
+	w.signedIn(next.ID).post("/cuenta/quitar-correo", w.signedIn(first.ID).owner()).says(409, "era de otra persona")
+	contains(t, "the citizen", string(w.api("GET", "/citizens/"+next.ID, "").Body), "vecino@example.org")
 }

@@ -50,7 +50,7 @@ func (w mailWorld) resident(tag string) resident {
 		ID string `json:"citizen_id"`
 	}](w.world, r.small.path).ID
 	r.pages = w.signedIn(c.ID)
-	r.pages.post("/cuenta/correo", "email=nuevo."+tag+"@example.org").says(200, "Falta confirmar")
+	r.pages.post("/cuenta/correo", r.pages.owner()+"&email=nuevo."+tag+"@example.org").says(200, "Falta confirmar")
 	return r
 }
 

@@ -75,20 +75,22 @@ func Citizen(p Person, via string) Actor {
 	return Actor{Kind: KindCitizen, ID: p.IDs[0], Name: p.Name, Via: via, grants: self, subject: p.IDs}
 }
 
-// Representing returns representative acting for subject, with the powers of
+// Representing returns the representative acting for subject, with the powers of
 // their mandates. by vouches for the representative: it is either that person,
 // or a token, which then lends no more than it has. Any other by gives an actor
 // who may do nothing, so a mandate is never passed on.
 func Representing(by Actor, representative, subject Person, powers []Power) Actor {
-	a := Actor{Kind: KindRepresentative, ID: representative.IDs[0], Name: representative.Name, Via: by.ID, subject: subject.IDs, onlooker: by.onlooker}
+	a := Actor{Kind: KindRepresentative, ID: representative.IDs[0], Name: representative.Name, Via: by.ID, subject: subject.IDs}
 	granted := grantsOf(powers, powerGrants)
 	switch {
 	case by.Kind == KindCitizen && slices.Contains(representative.IDs, by.ID):
 		a.Via, a.grants = by.Via, granted
+	case by.grants.any(api) && by.onlooker:
+		// It is the town that looks, so the token stays the author.
+		by.subject, by.grants = subject.IDs, granted&mandateRead
+		return by
 	case by.grants.any(backend):
 		a.grants = granted
-	case by.grants.any(reader):
-		a.grants = granted & mandateRead
 	}
 	return a
 }
@@ -159,7 +161,9 @@ func (a Actor) MayFor(action Action, citizenID string) error {
 	return nil
 }
 
-func (a Actor) confined() bool { return a.Kind == KindCitizen || a.Kind == KindRepresentative }
+func (a Actor) confined() bool {
+	return a.Kind == KindCitizen || a.Kind == KindRepresentative || a.subject != nil
+}
 
 // RoleFor returns the narrowest of a's roles that permits the action, which is
 // how a citizen is told of a member of staff. It is empty for anybody else.

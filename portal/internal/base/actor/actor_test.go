@@ -84,6 +84,13 @@ func TestOnlyABackendOrAPersonOpensANotice(t *testing.T) {
 	}
 }
 
+func TestTheTownLookingThroughAMandateIsStillTheTown(t *testing.T) {
+	a := Representing(APIToken().AsOnlooker(), accountant, subject, Powers())
+	if a.Ref() != APIToken().Ref() || a.MayFor(ViewNotice, "other") == nil || a.MayFor(ViewNotice, "subject") != nil {
+		t.Errorf("got %+v, want the token, confined to the subject", a)
+	}
+}
+
 func TestRoleFor(t *testing.T) {
 	administrator := Staff("s", "", []Role{RoleAdmin})
 	got := []Role{administrator.RoleFor(ViewNotice), administrator.RoleFor(EraseCitizen), administrator.RoleFor(CreateToken), APIToken().RoleFor(ViewNotice)}

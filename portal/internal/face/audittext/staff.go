@@ -16,6 +16,7 @@ var (
 		actor.KindCitizen: "Titular", actor.KindRepresentative: "Representante", actor.KindStaff: "Equipo", actor.KindToken: "Token", actor.KindSystem: "Sistema",
 	}
 	fields = map[string]string{
+		"definition": "contenido", "published": "publicación",
 		"email": "correo", "full_name": "nombre", "name": "nombre", "estado": "estado de la cuenta", "roles": "roles", "disabled": "habilitación",
 		"url": "URL", "event_types": "eventos", "mandates": "autorizaciones",
 	}

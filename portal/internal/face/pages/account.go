@@ -16,9 +16,9 @@ const accountPath = "/cuenta"
 func (s *server) accountRoutes(router chi.Router) {
 	view.Get(router, accountPath, s.own(s.account))
 	view.Get(router, accountPath+"/datos", s.own(s.ownData))
-	router.Post(accountPath+"/correo", s.own(s.requestEmail))
-	router.Post(accountPath+"/quitar-correo", s.own(s.removeEmail))
-	router.Post(accountPath+"/cancelar-correo", s.own(s.cancelEmail))
+	router.Post(accountPath+"/correo", s.own(ifShownFor(s.requestEmail)))
+	router.Post(accountPath+"/quitar-correo", s.own(ifShownFor(s.removeEmail)))
+	router.Post(accountPath+"/cancelar-correo", s.own(ifShownFor(s.cancelEmail)))
 	view.Get(router, contact.LinkPath+"{token}", s.own(s.showEmailLink))
 	router.Post(contact.LinkPath+"{token}", s.own(s.confirmEmail))
 	// Where a reload of the refused form leads, and a new sign-in after confirming too late.

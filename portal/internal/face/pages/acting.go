@@ -77,6 +77,17 @@ func shownFor(v *view.Visit, c citizen.Citizen) bool {
 	return slices.Contains(c.IDs, v.R.PostFormValue(forField))
 }
 
+// ifShownFor refuses a form that was shown for someone else, such as one in a tab
+// that the computer's last user left open.
+func ifShownFor(h handler) handler {
+	return func(v *view.Visit, c citizen.Citizen) error {
+		if !shownFor(v, c) {
+			return personChanged(v)
+		}
+		return h(v, c)
+	}
+}
+
 func personChanged(v *view.Visit) error {
 	return v.Say(http.StatusConflict, view.Message{
 		Title:  "Este formulario era de otra persona",
