@@ -23,7 +23,7 @@ func TestDemoTellsItsStoryAndItsCommandsWorkAsPasted(t *testing.T) {
 	}
 	demo, _ := startDemo(t)
 	out := demo.stdout.String()
-	contains(t, out, "sandbox test", "kept one notice", "fresh link", "signed as PROV-")
+	contains(t, out, "sandbox test", "kept one notice", "fresh link", "her term ends on 20", "signed as PROV-", "on record as its author")
 
 	wants := []string{`"callback_id"`, `"available_at"`, `"attempts"`, `"backlogs"`}
 	pasted := regexp.MustCompile(`(?m)^curl .*$`).FindAllString(out, -1)
@@ -49,8 +49,7 @@ func TestDemoPageLeadsEverywhere(t *testing.T) {
 	get := func(path string) string { return request(t, browser, "GET", url+path, "", http.StatusOK) }
 	post := func(path, form string) string { return request(t, browser, "POST", url+path, form, http.StatusOK) }
 
-	page := get("/notificaciones")
-	contains(t, page, "Probá el portal")
+	contains(t, get("/notificaciones"), "Probá el portal")
 	post("/demo/ingresar", "")
 	post(strings.TrimPrefix(at, url), "")
 	contains(t, get("/notificaciones"), "Ana Ejemplo", "Pedido de planos actualizados")
@@ -63,8 +62,16 @@ func TestDemoPageLeadsEverywhere(t *testing.T) {
 	contains(t, get("/tramites"), "retiro de escombros")
 
 	post("/demo/trabar", "")
-	post("/admin/ingresar", "token="+regexp.MustCompile(`name="token" value="(.*?)"`).FindStringSubmatch(page)[1])
+	for _, role := range []string{"desk", "legal", "admin", "admin"} {
+		post("/demo/equipo/"+role, "")
+		contains(t, get("/admin/notificaciones"), "Corralón El Inventado")
+	}
 	contains(t, get("/admin/tramites"), "carga y descarga")
+
+	contains(t, get("/tramites/iniciar"), "Habilitar un comercio", "Pedir la poda", "Informar el pago")
+	post("/demo/ingresar/contador", "")
+	post(strings.TrimPrefix(at, url), "")
+	contains(t, get("/cuenta/representantes"), "Corralón El Inventado", "Clara Ficticia")
 	demo.stop()
 }
 

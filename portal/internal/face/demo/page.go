@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 )
 
@@ -39,7 +40,7 @@ func (d *Demo) actions() []action {
 			Name: "notificar", Title: "El municipio notifica", Button: "Notificar un documento",
 			Text: "GDI le avisa al portal que hay un documento para Ana.",
 			done: "El municipio notificó un documento. Ana lo tiene en Notificaciones, marcado como nuevo.",
-			do:   func(context.Context) error { _, err := d.notify(); return err },
+			do:   func(context.Context) error { _, err := d.notifyNext(); return err },
 		},
 		{
 			Name: "fallar", Title: "Una firma falla", Button: "Hacer fallar una firma",
@@ -50,7 +51,7 @@ func (d *Demo) actions() []action {
 		{
 			Name: "trabar", Title: "Una firma falla dos veces", Button: "Trabar un trámite",
 			Text: "El portal deja de insistir y le pide a una persona que decida.",
-			done: "La firma falló dos veces. El trámite espera tu decisión en la consola, en Trámites.",
+			done: "La firma falló dos veces. El trámite espera tu decisión en la consola: entrá como administración y abrí Trámites.",
 			do:   failing("Solicitud de un espacio de carga y descarga", 2),
 		},
 	}
@@ -73,7 +74,11 @@ func (d *Demo) Handler(portal http.Handler, log *slog.Logger, zone *time.Locatio
 	router := chi.NewRouter()
 	view.Get(router, Path, pages.Handle(d.show))
 	view.Get(router, Path+"/", pages.Handle(d.show))
-	router.Post(Path+"/ingresar", pages.Handle(d.signIn))
+	router.Post(Path+"/ingresar", pages.Handle(func(v *view.Visit) error { return d.signIn(v, neighbour) }))
+	router.Post(Path+"/ingresar/contador", pages.Handle(func(v *view.Visit) error { return d.signIn(v, accountant) }))
+	for _, m := range staff {
+		router.Post(Path+"/equipo/"+m.Role, pages.Handle(func(v *view.Visit) error { return d.signInStaff(v, m, portal) }))
+	}
 	for _, a := range d.actions() {
 		router.Post(Path+"/"+a.Name, pages.Handle(func(v *view.Visit) error {
 			if err := a.do(v.R.Context()); err != nil {
@@ -94,9 +99,10 @@ func (d *Demo) Handler(portal http.Handler, log *slog.Logger, zone *time.Locatio
 
 func (d *Demo) show(v *view.Visit) error {
 	data := struct {
-		Citizen, AdminToken, Done, Next string
-		Actions                         []action
-	}{Citizen: citizen.FullName, AdminToken: AdminToken, Next: v.Query("next"), Actions: d.actions()}
+		Neighbour, Accountant, Done, Next string
+		Staff                             []member
+		Actions                           []action
+	}{Neighbour: neighbour.FullName, Accountant: accountant.FullName, Next: v.Query("next"), Staff: staff, Actions: d.actions()}
 	for _, a := range data.Actions {
 		if a.Name == v.Query("hecho") {
 			data.Done = a.done
@@ -107,7 +113,7 @@ func (d *Demo) show(v *view.Visit) error {
 
 // signIn does what the municipality's own login would: it asks the API for a
 // one-time link to the page that was wanted, and sends the browser there.
-func (d *Demo) signIn(v *view.Visit) error {
+func (d *Demo) signIn(v *view.Visit, as gditest.Citizen) error {
 	body, err := json.Marshal(struct {
 		Next string `json:"next,omitempty"`
 	}{v.R.FormValue("next")})
@@ -115,7 +121,7 @@ func (d *Demo) signIn(v *view.Visit) error {
 		return err
 	}
 	var reply struct{ URL string }
-	if err := d.call(v.R.Context(), http.MethodPost, citizenPath+"/sign-in-link", string(body), &reply); err != nil {
+	if err := d.call(v.R.Context(), http.MethodPost, pathOf(as)+"/sign-in-link", string(body), &reply); err != nil {
 		return err
 	}
 	link, err := url.Parse(reply.URL)
