@@ -39,7 +39,7 @@ func TestEachReminderIsMailedOnce(t *testing.T) {
 		w.ruleOf2037("opened,business-days:3")
 		w.admin("POST", "/admin/calendar/2037/confirm", "").want(200)
 		ana, bea, agent := w.reachable("ana@example.org"), w.reachable("bea@example.org"), w.reachable("agent@example.org")
-		w.mandate(ana.ID, agent.ID, "read", "")
+		w.mandate(ana.CountryID, agent.CountryID, "read", "")
 		at, opened := w.resolution(ana), w.resolution(bea)
 		_, bodies := w.mailAt("03-20 15:10")
 		contains(t, "the alerts", bodies, "Te damos por notificado el viernes 27 de marzo. Tenés tiempo hasta el martes 14 de abril.",
@@ -48,7 +48,6 @@ func TestEachReminderIsMailedOnce(t *testing.T) {
 
 		w.wantMailAt("03-25 10:00")
 		w.wantMailAt("03-26 08:50")
-		w.withReplica()
 		bodies = w.wantMailAt("03-26 09:00", "agent@example.org Hay una notificación sin abrir", "ana@example.org Hay una notificación sin abrir")
 		contains(t, "the reminders", bodies, "Te damos por notificado el viernes 27 de marzo.", "Para "+ana.FullName+": Damos", w.url+pageOf(at))
 		lacks(t, "the reminders", bodies, "clausura", "RESO")
@@ -125,7 +124,7 @@ func TestAReminderThatWaitedIsCheckedAgainAsItIsSent(t *testing.T) {
 	w.jumpTo("03-20 15:00")
 	w.ruleOf2037("business-days:3")
 	ana, agent := w.reachable("ana@example.org"), w.reachable("agent@example.org")
-	m := w.mandate(ana.ID, agent.ID, "read", "")
+	m := w.mandate(ana.CountryID, agent.CountryID, "read", "")
 	at := w.resolution(ana)
 	w.advance(time.Hour)
 

@@ -174,6 +174,10 @@ func (s *server) exportNotices(read noticeFormReader) func(*view.Visit) error {
 			return err
 		}
 		if form.Status != 0 {
+			// Export is not reached, and would have refused first.
+			if err := v.Actor.May(actor.ExportNotices); err != nil {
+				return err
+			}
 			s.Site.Redirect(v.W, withQuery(form.Path, form.Values))
 			return nil
 		}

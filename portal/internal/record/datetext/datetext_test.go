@@ -32,6 +32,10 @@ func TestWords(t *testing.T) {
 			Reader{Today: newYear - 4}.Both(calendar.Dates{Legal: &calendar.LegalDate{Date: newYear, Provisional: true}}),
 			"Te damos por notificado el lunes 4 de enero de 2027 (fecha provisoria).",
 		},
+		{
+			Reader{Today: newYear}.Both(calendar.Dates{Legal: &calendar.LegalDate{Date: newYear, Provisional: true}, Due: &calendar.Due{Date: newYear + 1, Provisional: true}}),
+			"Te damos por notificado hoy, lunes 4 de enero. Tenés tiempo hasta el martes 5 de enero (fechas provisorias).",
+		},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("got  %q\nwant %q", c[0], c[1])

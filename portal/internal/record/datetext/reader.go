@@ -62,9 +62,13 @@ func (r Reader) Term(d calendar.Dates) string {
 	return text + r.On(d.Due.Date) + end(d.Due.Provisional)
 }
 
-// Both is Effect and then Term.
+// Both is Effect and then Term. If both dates are provisional, it says so once.
 func (r Reader) Both(d calendar.Dates) string {
-	return strings.TrimSpace(r.Effect(d) + " " + r.Term(d))
+	text := strings.TrimSpace(r.Effect(d) + " " + r.Term(d))
+	if d.Due != nil && d.Legal.Provisional {
+		return strings.TrimSuffix(strings.ReplaceAll(text, end(true), end(false)), ".") + " (fechas provisorias)."
+	}
+	return text
 }
 
 // Supposing is Both for the dates that an act would give, worded to follow "Si lo
