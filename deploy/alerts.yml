@@ -64,6 +64,27 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: PDFs cannot be archived. If GDI and its PDF host work, check the disk or the bucket.
+      - alert: GDIPortalSealingStopped
+        expr: max(gdi_portal_concern{code="sealing_stopped"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: The ledger is not being sealed, so new evidence packages fail. Run gdi-portal ledger verify.
+      - alert: GDIPortalStampsFailing
+        expr: max(gdi_portal_concern{code="stamps_failing"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The timestamping authority gives no stamps. Run gdi-portal check.
+      - alert: GDIPortalCertificateExpiring
+        expr: max(gdi_portal_concern{code="certificate_expiring"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: The certificate that signs seals and receipts ends within 30 days, or has ended.
+      - alert: GDIPortalCalendarUnconfirmed
+        expr: max(gdi_portal_concern{code="calendar_unconfirmed"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A year's calendar is not confirmed, so legal dates are provisional. Ask the legal office.
       - alert: GDIPortalFilingsNeedAttention
         expr: max(gdi_portal_concern{code="filings_need_attention"}) > 0
         labels: {severity: warning}

@@ -109,7 +109,8 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{
-		DB: db, Calendar: s.Calendar, Intake: s.Intake, Gateway: s.Gateway, Citizens: s.Citizens, Filings: s.Filings, PDFs: p.pdfs, Relay: s.Relay, Ledger: s.Ledger,
+		DB: db, Calendar: s.Calendar, Intake: s.Intake, Gateway: s.Gateway, Citizens: s.Citizens, Filings: s.Filings, PDFs: p.pdfs, Relay: s.Relay,
+		Ledger: s.Ledger, Seals: s.Seals,
 	}
 	if err := p.wireAlerts(); err != nil {
 		return err

@@ -82,6 +82,22 @@ var concernTexts = map[status.Code]concernText{
 		one: "1 PDF no se puede archivar", many: "PDF no se pueden archivar",
 		advice: "Sin copia, un PDF solo se abre mientras GDI responda. El portal sigue probando. Si GDI y su servidor de PDF funcionan, revisá el espacio y los permisos de PORTAL_DATA_DIR o de PORTAL_BLOB_URL.",
 	},
+	status.SealingStopped: {
+		one:    "El portal dejó de sellar el libro de registro",
+		advice: "Las notificaciones y los trámites siguen, pero no se pueden emitir paquetes de prueba de lo nuevo. Ejecutá gdi-portal ledger verify, y reponé desde un respaldo el evento que indique. El log tiene la causa.",
+	},
+	status.StampsFailing: {
+		one: "1 sello espera su sello de tiempo", many: "sellos esperan su sello de tiempo",
+		advice: "La autoridad de PORTAL_TSA_URL no responde bien. El portal sigue probando, y mientras tanto los paquetes de prueba salen sin sello de tiempo. gdi-portal check muestra la causa.",
+	},
+	status.CertificateExpiring: {
+		one:    "El certificado de los sellos venció o vence en menos de 30 días",
+		advice: "Renovalo, cambiá PORTAL_SEAL_CERT y PORTAL_SEAL_KEY y reiniciá el portal. Lo que ya está firmado no cambia. gdi-portal check muestra la fecha.",
+	},
+	status.CalendarUnconfirmed: {
+		one: "Falta confirmar el calendario de un año", many: "años tienen el calendario sin confirmar",
+		advice: "Los vecinos ven esas fechas como provisorias, y un feriado que falte acorta un plazo. Pedile a Legales que revise los días inhábiles y confirme el año en Plazos.",
+	},
 	status.FilingsNeedAttention: {
 		one: "1 trámite necesita una decisión", many: "trámites necesitan una decisión",
 		advice: "El portal no sigue por su cuenta. En cada trámite están la causa y las opciones.",

@@ -30,11 +30,8 @@ func (f noticeFacts) printDates(r receiptSheet) {
 	remarks(words.Term, words.TermSkipped)
 	r.text("Norma", words.Source)
 	remarks(words.Rule + " Rige desde el " + datetext.Short(f.dates.Rule.From) + ".")
-	if f.dates.Legal != nil && f.dates.Legal.Provisional || f.dates.Due != nil && f.dates.Due.Provisional {
-		r.paragraph(datetext.Provisional)
-	}
-	if f.own.when(ledger.NoticeWithheld) != nil {
-		r.paragraph(datetext.Withheld)
+	for _, caveat := range datetext.Caveats(f.dates, f.own.when(ledger.NoticeWithheld) != nil) {
+		r.paragraph(caveat)
 	}
 }
 

@@ -20,6 +20,7 @@ const (
 	LongGap              Code = "long_gap"
 	FilingsSignedTwice   Code = "filings_signed_twice"
 	APIKeyRefused        Code = "api_key_refused"
+	SealingStopped       Code = "sealing_stopped"
 	CallbacksStuck       Code = "callbacks_stuck"
 	GDIFailing           Code = "gdi_failing"
 	PDFHostFailing       Code = "pdf_host_failing"
@@ -34,6 +35,9 @@ const (
 	EndpointsFailing     Code = "endpoints_failing"
 	EndpointsPaused      Code = "endpoints_paused"
 	DeliveriesFailed     Code = "deliveries_failed"
+	StampsFailing        Code = "stamps_failing"
+	CertificateExpiring  Code = "certificate_expiring"
+	CalendarUnconfirmed  Code = "calendar_unconfirmed"
 )
 
 // Severity is how soon a concern needs a person.
@@ -72,6 +76,7 @@ func (t troubles) all() []Concern {
 		concern(LongGap, Critical, t.longGaps),
 		concern(FilingsSignedTwice, Critical, t.signedTwice),
 		concern(APIKeyRefused, Critical, t.keyRefused),
+		concern(SealingStopped, Critical, t.sealingStopped),
 		concern(CallbacksStuck, Warning, t.callbacksStuck),
 		concern(GDIFailing, Warning, t.gdiFailing),
 		concern(PDFHostFailing, Warning, t.pdfHostFailing),
@@ -86,6 +91,9 @@ func (t troubles) all() []Concern {
 		concern(EndpointsFailing, Warning, t.relay.Failing),
 		concern(EndpointsPaused, Warning, t.relay.Paused),
 		concern(DeliveriesFailed, Warning, t.relay.Undelivered),
+		concern(StampsFailing, Warning, t.stampsFailing),
+		concern(CertificateExpiring, Warning, t.certificateExpiring),
+		concern(CalendarUnconfirmed, Warning, t.calendarUnconfirmed),
 	}
 }
 

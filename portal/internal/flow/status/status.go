@@ -13,6 +13,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -36,6 +37,7 @@ type Reader struct {
 	PDFs     *pdf.Service
 	Relay    *relay.Service
 	Ledger   *ledger.Ledger
+	Seals    *seal.Service
 }
 
 // Report is how the portal stands.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/tally"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
@@ -18,6 +19,7 @@ const (
 	// Work that goes on by itself is a concern only once it has waited this long.
 	callbackWait = 10 * time.Minute
 	mailWait     = 10 * time.Minute
+	stampWait    = 10 * time.Minute
 	gdiWait      = 30 * time.Minute
 	// recent is how long a failure that loses no notice, and that nothing will mend, stays a concern.
 	recent = 24 * time.Hour
@@ -35,6 +37,8 @@ type troubles struct {
 	registrationsHeld, registrationsRefused         tally.Tally
 	proceduresOutdated                              tally.Tally
 	mailFailing, mailUndelivered                    tally.Tally
+	sealingStopped, stampsFailing                   tally.Tally
+	certificateExpiring, calendarUnconfirmed        tally.Tally
 	relay                                           relay.Trouble
 }
 
@@ -53,6 +57,16 @@ func (r *Reader) troubleQueries(ctx context.Context, t *troubles) []func() error
 		func() (err error) { t.mailFailing, err = alert.FailingSince(ctx, r.DB, ago(mailWait)); return },
 		func() (err error) { t.mailUndelivered, err = alert.FailedAfter(ctx, r.DB, ago(recent)); return },
 		func() (err error) { t.relay, err = r.Relay.Trouble(ctx); return },
+		func() error {
+			standing, err := r.Seals.Standing(ctx)
+			t.noteSeals(standing, r.DB.Now())
+			return err
+		},
+		func() error {
+			law, err := r.Calendar.Law(ctx)
+			t.calendarUnconfirmed.Count = len(law.ToConfirm(r.Calendar.Today()))
+			return err
+		},
 		func() error {
 			ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 			defer cancel()
@@ -77,6 +91,18 @@ func (t *troubles) noteGDI(last *gateway.Failure) {
 func (t *troubles) notePDFHost(last *pdf.HostFailure) {
 	if last != nil && last.Ongoing {
 		t.pdfHostFailing = tally.Tally{Count: 1, Since: last.Since}
+	}
+}
+
+func (t *troubles) noteSeals(s seal.Standing, now time.Time) {
+	if f := s.SealingFailure; f != nil {
+		t.sealingStopped = tally.Tally{Count: 1, Since: f.Since}
+	}
+	if f := s.StampingFailure; f != nil && now.Sub(f.Since) > stampWait {
+		t.stampsFailing = tally.Tally{Count: s.Unstamped, Since: f.Since}
+	}
+	if from := s.CertificateExpiresAt.Add(-seal.RenewWithin); now.After(from) {
+		t.certificateExpiring = tally.Tally{Count: 1, Since: from}
 	}
 }
 
