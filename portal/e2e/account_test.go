@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert/smtptest"
 )
 
 // linksTo returns the confirming links that were mailed to addresses that start so, oldest first.
@@ -61,7 +63,9 @@ func TestANewAddressCountsOnceItsOwnerConfirmsIt(t *testing.T) {
 		}
 		equal(t, "after confirming", w.emailOf(c), "ana@example.org")
 		w.advance(alertGathering)
-		equal(t, "the old address is told", w.taken(2).To, "vieja@example.org")
+		equal(t, "the old address is told", slices.ContainsFunc(w.smtp.Taken(), func(m smtptest.Message) bool {
+			return m.To == "vieja@example.org" && strings.HasPrefix(m.Subject, "Cambió el correo")
+		}), true)
 
 		ana.post("/cuenta/quitar-correo", ana.owner()).says(200, "Quitamos tu correo")
 		ana.post(link, "").want(410)

@@ -55,7 +55,7 @@ func (s *service) composeWarning(ctx context.Context, id, municipality string) (
 		}
 	case warning.KindConfirmEmail:
 		subject, text = "Confirmá tu dirección de correo", []string{
-			"Para recibir en esta dirección los avisos del portal, abrí este enlace con tu sesión iniciada. Vence pronto.", w.Detail,
+			"Para recibir en esta dirección los avisos del portal, abrí este enlace con tu sesión iniciada. Vence en 24 horas.", w.Detail,
 			"Si no lo pediste vos, no hagas nada: la dirección no se va a usar.",
 		}
 	case warning.KindMandateGranted:
