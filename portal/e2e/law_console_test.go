@@ -94,6 +94,8 @@ func TestTheLegalOfficeRecordsAndWithdrawsRules(t *testing.T) {
 	legal.get(path).says(200, "RESO 10</textarea>")
 	legal.get("/admin/plazos/calculadora?available_at=2026-12-01&official_number=reso").
 		says(200, "miércoles 2 de diciembre de 2026 (fecha provisoria)", "viernes 18 de diciembre de 2026", "Inmaculada")
+	legal.get("/admin/plazos/calculadora?available_at=2026-12-01&official_number=reso&rule=weekdays:tue%2Bfri").
+		says(200, "viernes 4 de diciembre de 2026", "martes 22 de diciembre de 2026")
 	legal.get("/admin/plazos/calculadora?available_at=2026-12-01&opened_at=2026-11-01").says(422, "no sea anterior")
 
 	const own = "rule=own&acts=opened&calendar-days=20&weekdays=tue&weekdays=fri&source=Ordenanza+2&from="
@@ -119,13 +121,16 @@ func TestTheLegalOfficeIsAskedToConfirmTheYear(t *testing.T) {
 	w := newWorld(t, dbtest.SQLite(t))
 	legal := w.staff("Lía Legales", "legal")
 	home := func() string { return string(legal.get("/admin").want(200).Body) }
-	lacks(t, "with no rule", home(), "Falta confirmar")
+	status := func() string { return string(w.admin("GET", "/admin/status", "").want(200).Body) }
+	lacks(t, "with no rule", home()+status(), "Falta confirmar", "calendar_unconfirmed")
 	w.admin("POST", "/admin/notice-rules", `{"rule":"opened","source":"Ordenanza 1","from":"2020-01-01"}`).want(201)
 	contains(t, "with a rule", home(), "Falta confirmar el calendario")
+	contains(t, "the status", status(), "calendar_unconfirmed")
+	w.operator().get("/admin").says(200, "confirme el año en Plazos")
 	for _, year := range []int{w.townToday().Year(), w.townToday().Year() + 1} {
 		legal.post("/admin/plazos/confirmar", "anio="+strconv.Itoa(year)).says(200, "El año está confirmado")
 	}
-	lacks(t, "once confirmed", home(), "Falta confirmar")
+	lacks(t, "once confirmed", home()+status(), "Falta confirmar", "calendar_unconfirmed")
 }
 
 func TestBrowserLegalOfficeSetsARuleAndTheCalendar(t *testing.T) {

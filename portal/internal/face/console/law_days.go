@@ -86,7 +86,7 @@ var lineAdvice = map[calendar.LineFault]string{
 	calendar.NoSuchDate:   "esa fecha no existe o está incompleta. Va primero el día y después el mes.",
 	calendar.WrongWeekday: "esa fecha no cae en ese día de la semana. Revisá el año.",
 	calendar.BadRange:     "el período tiene que terminar después de empezar, y durar hasta un año. Si cambia de año, escribí los dos.",
-	calendar.StrayDate:    "tiene otra fecha en el texto. Dejá solo la que vale, o poné cada una en su renglón.",
+	calendar.StrayDate:    "tiene otra fecha u otro año en el texto. Dejá solo la fecha que vale, con su año.",
 	calendar.NoName:       "le falta el motivo. Agregalo ahí, o escribí abajo uno para todos.",
 	calendar.LongName:     "el motivo pasa de 100 caracteres.",
 	calendar.TooManyDays:  "con este son más de 366 días. Cargalos en partes.",

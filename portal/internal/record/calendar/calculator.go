@@ -14,7 +14,7 @@ import (
 // AvailableAt is required.
 type Question struct {
 	AvailableAt, OpenedAt, AcknowledgedAt, HandedOverAt string
-	// Rule is clauses to use in place of the town's rule.
+	// Rule is clauses to use in place of the town's. Its terms still apply.
 	Rule           string
 	Days           string
 	OfficialNumber string
@@ -62,7 +62,11 @@ func (s *Service) Suppose(ctx context.Context, by actor.Actor, q Question) (Law,
 	if strings.TrimSpace(q.Rule) != "" {
 		clauses, err := ParseClauses(q.Rule)
 		bad.add("rule", err)
-		law.Rules = []Rule{{Clauses: clauses, From: DateOf(f.AvailableAt, s.zone)}}
+		tried := Rule{Clauses: clauses, From: DateOf(f.AvailableAt, s.zone)}
+		if own := law.RuleOn(tried.From); own != nil {
+			tried.Terms = own.Terms
+		}
+		law.Rules = []Rule{tried}
 	}
 	return law, f, bad.err()
 }

@@ -20,7 +20,7 @@ const (
 	NoSuchDate   LineFault = "no_such_date"
 	WrongWeekday LineFault = "wrong_weekday"
 	BadRange     LineFault = "bad_range"
-	// StrayDate is a second date among the words, as in "17/6 (pasa al 15/6)".
+	// StrayDate is another date or year among the words, as in "17/6 (pasa al 15/6)".
 	StrayDate   LineFault = "stray_date"
 	NoName      LineFault = "no_name"
 	LongName    LineFault = "long_name"
@@ -104,7 +104,9 @@ var (
 		`\b(\d+(?:[/.-]\d+)*)(?:\.?[º°]|ro\b)?` +
 		`(?:[ /-](?:de )?(ene(?:ro)?|feb(?:rero)?|mar(?:zo)?|abr(?:il)?|mayo?|jun(?:io)?|jul(?:io)?|ago(?:sto)?|sep?t(?:iembre)?|sep|oct(?:ubre)?|nov(?:iembre)?|dic(?:iembre)?)\b` +
 		`(?:(?:,? (?:del? )?(?:año )?|[/-])(\d{4})\b|[/-](\d\d)\b)?)?`)
-	joiner = regexp.MustCompile(`(?i)^ ?(?:[,;]|,? ?y|(al?|hasta)) ?$`)
+	between   = regexp.MustCompile(`(?i)\bentre $`)
+	looseYear = regexp.MustCompile(`(?:^| )(20\d\d)(?: |$)`)
+	joiner    = regexp.MustCompile(`(?i)^ ?(?:[,;]|,? ?y|(al?|hasta)) ?$`)
 )
 
 // readLine takes the line's one run of dates, and the rest for their name.
@@ -114,6 +116,10 @@ func readLine(line string, year int) (dates []Date, name string, fault LineFault
 		return nil, "", NoDate
 	}
 	run := runs[0]
+	before, after := line[:run[0].start], line[run[len(run)-1].end:]
+	if between.MatchString(before) && len(run) == 2 {
+		before, run[1].through = between.ReplaceAllString(before, ""), true
+	}
 	if dates, fault = datesOf(run, year); fault != "" {
 		return nil, "", fault
 	}
@@ -122,7 +128,12 @@ func readLine(line string, year int) (dates []Date, name string, fault LineFault
 			return nil, "", StrayDate
 		}
 	}
-	return dates, trimName(trimName(line[:run[0].start]) + " " + trimName(line[run[len(run)-1].end:])), ""
+	name = trimName(trimName(before) + " " + trimName(after))
+	// A year in the name, as in "Feriados 2027: 23 de marzo", may be the one meant.
+	if m := looseYear.FindStringSubmatch(name); m != nil && run[len(run)-1].year == 0 && number(m[1]) != year {
+		return nil, "", StrayDate
+	}
+	return dates, name, ""
 }
 
 // runsIn groups the mentions that only a comma, "y" or "al" separate. Numbers
@@ -195,8 +206,8 @@ func datesOf(run []mention, year int) (dates []Date, fault LineFault) {
 			if last <= d || last-d >= MaxDaysAtOnce {
 				return nil, BadRange
 			}
-			for between := last - 1; between > d; between-- {
-				dates = append(dates, between)
+			for inner := last - 1; inner > d; inner-- {
+				dates = append(dates, inner)
 			}
 		}
 		if dates, next = append(dates, d), m; len(dates) > MaxDaysAtOnce {

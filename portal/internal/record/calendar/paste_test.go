@@ -22,6 +22,8 @@ func TestAPastedListIsReadAsPeopleCopyIt(t *testing.T) {
 		"AÑO 2025: 2 de mayo, 15 de agosto y el 21 de nov.":  "2025-05-02 Asueto|2025-08-15 Asueto|2025-11-21 Asueto",
 		"Año 2027\n5/1":                                      "2027-01-05 Asueto",
 		"Navidad\n30/02/2026\n3/23/2026\n1/1/206":            "1 no_date|2 no_such_date|3 no_such_date|4 no_such_date",
+		"Feria entre el 5 y el 7 de enero":                   "2026-01-05 Feria|2026-01-06 Feria|2026-01-07 Feria",
+		"Feriados 2027: 23 de marzo":                         "1 stray_date",
 		"martes 23 de marzo":                                 "1 wrong_weekday",
 		"17 de junio (se traslada al 15 de junio)":           "1 stray_date",
 		"23 de marzo y 24":                                   "1 no_such_date",
