@@ -5,6 +5,10 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
@@ -37,6 +41,9 @@ func (s *server) private(h func(*view.Visit) error) http.HandlerFunc {
 			if v.Actor.Kind == actor.KindToken {
 				v.Frame.Who = "Token de administración"
 			}
+			if !mayEnter(v.Actor, chi.RouteContext(v.R.Context()).RoutePattern()) {
+				return actor.ErrForbidden
+			}
 			return h(v)
 		case !errors.Is(err, session.ErrNoSession):
 			return err
@@ -46,6 +53,21 @@ func (s *server) private(h func(*view.Visit) error) http.HandlerFunc {
 		s.Site.Redirect(v.W, signInPath+"?next="+url.QueryEscape(s.Site.Href(v.R.URL.RequestURI())))
 		return nil
 	})
+}
+
+// mayEnter keeps a role out of the sections that it has no tab for, before any
+// input is read. What it may do inside one is for the records and flows to say.
+func mayEnter(by actor.Actor, pattern string) bool {
+	if pattern == homePath {
+		return true // it leads each role to its first section
+	}
+	// Backward, since every path is under that of the first section.
+	for _, section := range slices.Backward(sections) {
+		if strings.HasPrefix(pattern+"/", section.path+"/") {
+			return by.Can(section.needs)
+		}
+	}
+	return false
 }
 
 // actorOf returns whose session a cookie is, or session.ErrNoSession.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/form"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -25,6 +26,9 @@ func (s *server) draftRoutes() error {
 	// With a notice's ID in the query, it is a reply to that notice.
 	const startPath, noticeParam = peoplePath + "/{citizen}/presentar", "notificacion"
 	s.get(startPath, func(v *view.Visit) error {
+		if err := v.Actor.May(actor.EditDraft); err != nil { // before the look at the person is put on record
+			return err
+		}
 		c, err := s.Citizens.View(v.R.Context(), v.Actor, v.Param("citizen"))
 		if err != nil {
 			return err

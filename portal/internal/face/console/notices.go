@@ -169,6 +169,9 @@ func (s *server) listNotices(read noticeFormReader) func(*view.Visit) error {
 
 func (s *server) exportNotices(read noticeFormReader) func(*view.Visit) error {
 	return func(v *view.Visit) error {
+		if err := v.Actor.May(actor.ExportNotices); err != nil { // before a faulty filter leads back to the list
+			return err
+		}
 		form, err := read(v)
 		if err != nil {
 			return err

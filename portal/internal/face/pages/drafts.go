@@ -40,7 +40,7 @@ func (s *server) startDraft(forms *form.Pages, v *view.Visit, who session.Visito
 	if who.ID == "" {
 		signIn := withNext(signInPath, s.Site.Href(v.R.URL.EscapedPath()))
 		v.GoOnTo(s.Site.Href(signIn))
-		return v.Say(http.StatusOK, view.Message{
+		return v.Say(http.StatusUnauthorized, view.Message{
 			Title: "Ingresá para empezar", Text: "Después volvés a este trámite.", Action: view.Link{Path: signIn, Text: "Ingresar"},
 		})
 	}
