@@ -1,26 +1,41 @@
 package calendar
 
-import "time"
+import (
+	"sync"
+	"time"
+)
 
-// holiday returns the name of the national holiday on d, or "". The list is that
-// of Ley 27.399, with Holy Thursday, on which public offices close too.
+// years holds what holidaysOf returned for each year, since a page of notices
+// asks about hundreds of days.
+var years sync.Map
+
+// holiday returns the name of the national holiday on d, or "".
 func holiday(d Date) string {
-	year, month, day := d.Parts()
-	if name, ok := fixed[monthDay{month, day}]; ok {
-		return name
+	year := d.Year()
+	names, ok := years.Load(year)
+	if !ok {
+		names, _ = years.LoadOrStore(year, holidaysOf(year))
+	}
+	return names.(map[Date]string)[d]
+}
+
+// holidaysOf names the holidays of Ley 27.399 in a year, with Holy Thursday, on
+// which public offices close too. Where two share a day, the fixed one names it.
+func holidaysOf(year int) map[Date]string {
+	names := map[Date]string{}
+	for _, d := range touristDays {
+		names[d] = "Día no laborable con fines turísticos"
+	}
+	for days, name := range fromEaster {
+		names[easter(year)+days] = name
 	}
 	for on, name := range movable {
-		if on.month == month && moved(NewDate(year, month, on.day)) == d {
-			return name
-		}
+		names[moved(NewDate(year, on.month, on.day))] = name
 	}
-	if name, ok := fromEaster[d-easter(year)]; ok {
-		return name
+	for on, name := range fixed {
+		names[NewDate(year, on.month, on.day)] = name
 	}
-	if touristDays[d] {
-		return "Día no laborable con fines turísticos"
-	}
-	return ""
+	return names
 }
 
 type monthDay struct {
@@ -40,7 +55,6 @@ var fixed = map[monthDay]string{
 	{time.December, 25}: "Navidad",
 }
 
-// No move takes one of these out of its month.
 var movable = map[monthDay]string{
 	{time.June, 17}:     "Paso a la Inmortalidad del General Güemes",
 	{time.August, 17}:   "Paso a la Inmortalidad del General San Martín",
@@ -51,9 +65,7 @@ var movable = map[monthDay]string{
 var fromEaster = map[Date]string{-48: "Carnaval", -47: "Carnaval", -3: "Jueves Santo", -2: "Viernes Santo"}
 
 // touristDays are decreed year by year. Staff add those of later years.
-var touristDays = map[Date]bool{
-	NewDate(2026, time.March, 23): true, NewDate(2026, time.July, 10): true, NewDate(2026, time.December, 7): true,
-}
+var touristDays = []Date{NewDate(2026, time.March, 23), NewDate(2026, time.July, 10), NewDate(2026, time.December, 7)}
 
 // moved takes a Tuesday or a Wednesday to the Monday before, and a Thursday or a
 // Friday to the Monday after.
