@@ -58,6 +58,7 @@ type Config struct {
 	OIDCScopes       []string
 	OIDCCUILClaim    string
 	OIDCRequire      string
+	OIDCValidates    bool
 
 	SMTPURL       string
 	SMTPFrom      string

@@ -65,7 +65,7 @@ func (p *Portal) pages(router chi.Router) error {
 		}
 		citizens.OIDC = p.services.Sessions.OIDC(p.log, session.OIDCConfig{
 			Issuer: cfg.OIDCIssuer, ClientID: cfg.OIDCClientID, ClientSecret: cfg.OIDCClientSecret,
-			Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim, Require: require,
+			Scopes: cfg.OIDCScopes, CUILClaim: cfg.OIDCCUILClaim, Require: require, Validates: cfg.OIDCValidates,
 		})
 	}
 	if err := pages.Routes(router, citizens); err != nil {

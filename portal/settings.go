@@ -156,6 +156,10 @@ func (c *Config) loginSettings() []settings.Setting {
 	}, {
 		Name: "OIDC_REQUIRE", Field: settings.Text(&c.OIDCRequire, checkRequirement), Example: "CLAIM=VALUE,…",
 		Help: "Turn away whoever lacks this claim with one of these values.", More: "For example, `nivel=2,3`.",
+	}, {
+		Name: "OIDC_VALIDATES", Field: settings.Of(&c.OIDCValidates, settings.Switch), Default: "false",
+		Help: "Whether signing in there registers the person at GDI as validado, so that they may file.",
+		More: "It never lifts `bloqueado`. Turn it on only if the provider has checked who they are.",
 	}}
 }
 

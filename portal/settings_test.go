@@ -58,7 +58,7 @@ func TestEverySettingIsRead(t *testing.T) {
 		"PORTAL_LOGIN_URL": "https://m.example/login?a=1", "OIDC_ISSUER": "https://id.example/", "OIDC_CLIENT_ID": "portal", "OIDC_CLIENT_SECRET": "shh",
 		"OIDC_SCOPES": "openid profile,cuil", "OIDC_CUIL_CLAIM": "cuil", "SMTP_URL": "smtp://mail.example", "SMTP_FROM": "Villa <avisos@m.example>",
 		"PORTAL_OPERATOR_EMAIL": "it@m.example", "NOTIFICADO_WEBHOOK_SECRET": "whsec",
-		"PORTAL_LOGOUT_URL": "https://m.example/logout", "PORTAL_HOME_URL": "https://m.example", "OIDC_REQUIRE": "nivel=2,3",
+		"PORTAL_LOGOUT_URL": "https://m.example/logout", "PORTAL_HOME_URL": "https://m.example", "OIDC_REQUIRE": "nivel=2,3", "OIDC_VALIDATES": "yes",
 		"PORTAL_TOKEN_SIGN_IN": "no", "PORTAL_TRUSTED_PROXIES": "127.0.0.1, 10.1.2.3/8 ::ffff:192.0.2.1,::1",
 		"PORTAL_SEAL_KEY": "key.pem", "PORTAL_SEAL_CERT": "cert.pem", "PORTAL_TSA_URL": "http://tsa.example",
 	})
@@ -76,7 +76,7 @@ func TestEverySettingIsRead(t *testing.T) {
 		LoginURL: "https://m.example/login?a=1", OIDCIssuer: "https://id.example/", OIDCClientID: "portal", OIDCClientSecret: "shh",
 		OIDCScopes: []string{"openid", "profile", "cuil"}, OIDCCUILClaim: "cuil", SMTPURL: "smtp://mail.example",
 		SMTPFrom: "Villa <avisos@m.example>", OperatorEmail: "it@m.example", NotificadoWebhookSecret: "whsec",
-		LogoutURL: "https://m.example/logout", HomeURL: "https://m.example", OIDCRequire: "nivel=2,3",
+		LogoutURL: "https://m.example/logout", HomeURL: "https://m.example", OIDCRequire: "nivel=2,3", OIDCValidates: true,
 		NoTokenSignIn: true, SealKey: "key.pem", SealCert: "cert.pem", TSAURL: "http://tsa.example",
 	})
 }
@@ -106,7 +106,7 @@ func TestEveryBadSettingIsNamedAtOnceAndNoneIsQuoted(t *testing.T) {
 	}
 	for name := range strings.FieldsSeq(`GDI_CALLBACK_URL GDI_RATE_LIMIT PORTAL_API_TOKEN PORTAL_ADMIN_TOKEN PORTAL_ADDR PORTAL_URL PORTAL_ARCHIVE
 		PORTAL_RESUBMITS PORTAL_RETENTION PORTAL_RELAY_ALLOW PORTAL_TIMEZONE PORTAL_LOGIN_URL PORTAL_LOG_LEVEL OIDC_ISSUER SMTP_FROM PORTAL_OPERATOR_EMAIL
-		PORTAL_LOGOUT_URL PORTAL_HOME_URL OIDC_REQUIRE PORTAL_TOKEN_SIGN_IN PORTAL_TRUSTED_PROXIES PORTAL_TSA_URL`) {
+		PORTAL_LOGOUT_URL PORTAL_HOME_URL OIDC_REQUIRE OIDC_VALIDATES PORTAL_TOKEN_SIGN_IN PORTAL_TRUSTED_PROXIES PORTAL_TSA_URL`) {
 		v[name] = "CANARY"
 	}
 	err := Serve(t.Context(), v.env(), io.Discard)

@@ -58,12 +58,13 @@ func (r *run) audit(ctx context.Context) error {
 			found.Add("an accepted filing is not listed once", "%s: %d times", e.reference, len(made))
 			continue
 		}
-		endings[r.auditFiling(found, trail{
-			errand: e, filing: made[0],
-			documents: where(record.Documents, func(d gditest.Document) bool { return d.Reference == e.reference }),
-			cases:     where(record.Cases, func(c gditest.Case) bool { return c.Reference == e.reference }),
-			events:    where(events, func(event webhook.PortalEvent) bool { return event.Data.FilingID == e.filingID }),
-		})]++
+		t := trailOf(e, made[0], record, events)
+		endings[r.auditFiling(found, t)]++
+		if e.form != nil {
+			for _, ending := range r.auditParts(found, t, filings, record, events) {
+				endings[ending]++
+			}
+		}
 	}
 
 	answered := count(record.Callbacks, func(c gditest.Callback) bool { return c.Delivered })
@@ -97,6 +98,30 @@ type trail struct {
 	documents []gditest.Document
 	cases     []gditest.Case
 	events    []webhook.PortalEvent
+}
+
+func trailOf(e errand, f rig.Filing, record gditest.State, events []webhook.PortalEvent) trail {
+	return trail{
+		errand: e, filing: f,
+		documents: where(record.Documents, func(d gditest.Document) bool { return d.Reference == e.reference }),
+		cases:     where(record.Cases, func(c gditest.Case) bool { return errandOfCase(c.Reference) == e.reference }),
+		events:    where(events, func(event webhook.PortalEvent) bool { return event.Data.FilingID == e.filingID }),
+	}
+}
+
+// proposals are the documents that GDI has as proposed to the errand's case, in order.
+func (t trail) proposals() []string {
+	if len(t.cases) == 0 {
+		return nil
+	}
+	return t.cases[0].Proposed
+}
+
+// proposedFirst reports whether the document was proposed once, with nothing
+// after it but parts.
+func (t trail) proposedFirst() bool {
+	all := t.proposals()
+	return len(all) > 0 && all[0] == t.filing.DocumentID && !slices.Contains(all[1:], all[0]) && (t.form != nil || len(all) == 1)
 }
 
 func (t trail) announced(eventType string) []webhook.PortalEvent {
@@ -140,7 +165,7 @@ func (r *run) auditFiling(found rig.Findings, t trail) (ending string) {
 		return f.Problem.Code
 	case f.Case.Status != "proposed":
 		return broken("a document did not reach its case, and the faults do not explain it")
-	case len(t.cases) == 0 || t.cases[0].ID != f.Case.ID || t.cases[0].CitizenID != t.citizen || !slices.Equal(t.cases[0].Proposed, []string{f.DocumentID}):
+	case len(t.cases) == 0 || t.cases[0].ID != f.Case.ID || t.cases[0].CitizenID != t.citizen || !t.proposedFirst():
 		return broken("GDI does not have the document proposed once, to that case")
 	case len(t.announced("filing.proposed")) != 1:
 		return broken("a proposal is not announced once in the ledger")

@@ -38,7 +38,7 @@ func (g *gdi) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			r.Body = io.NopCloser(bytes.NewReader(body))
 			var request struct{ Reference string }
 			if json.Unmarshal(body, &request) == nil {
-				g.caseAsked.Store(request.Reference, true)
+				g.caseAsked.Store(errandOfCase(request.Reference), true)
 			}
 		}
 		select {

@@ -58,6 +58,9 @@ func (r *run) play(ctx context.Context) (err error) {
 	if err := r.gdi.SetCallbackURL(r.portals.Next().URL(rig.CallbackPath)); err != nil {
 		return err
 	}
+	if err := r.publish(ctx); err != nil {
+		return err
+	}
 	var aging sync.WaitGroup
 	defer aging.Wait()
 	ctx, cancel := context.WithCancel(ctx)
@@ -115,7 +118,7 @@ func (r *run) rest(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(filings, r.underWay) {
+		if !slices.ContainsFunc(filings, func(f rig.Filing) bool { return r.underWay(f) && !waitsForParent(f, filings) }) {
 			break
 		}
 	}
@@ -134,7 +137,7 @@ func (r *run) underWay(f rig.Filing) bool {
 		return f.Status == "pending" || f.Status == "signing"
 	}
 	if !r.patient && f.Problem.Code == "case_unconfirmed" {
-		return slices.ContainsFunc(r.gdi.State().Cases, func(c gditest.Case) bool { return c.Reference == f.Reference })
+		return slices.ContainsFunc(r.gdi.State().Cases, func(c gditest.Case) bool { return errandOfCase(c.Reference) == f.Reference })
 	}
 	return f.OfficialNumber == "" || f.Case.Status == "opening" || f.Case.Status == "waiting"
 }

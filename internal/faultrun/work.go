@@ -77,10 +77,11 @@ func (r *run) catchUp(ctx context.Context) error {
 type errand struct {
 	reference, citizen string
 	newCase            bool
+	form               *rig.Form // nil for one that is filed by the API
 	filingID           string
 }
 
-// file plays the municipality's backend.
+// file plays the municipality's backend, and citizens in the pages.
 func (r *run) file(ctx context.Context) error {
 	d := r.dice(2)
 	filers, err := rig.AddCitizens(r.gdi.Simulator, r.filers)
@@ -93,8 +94,11 @@ func (r *run) file(ctx context.Context) error {
 		if r.pace(ctx, i, r.filings) != nil {
 			break
 		}
-		r.errands[i] = errand{reference: fmt.Sprintf("Trámite %d", i+1), citizen: filers[i*r.filers/r.filings].ID, newCase: d.oneIn(2)}
-		// More than one is a backend that missed the reply, and asks again.
+		r.errands[i] = errand{reference: referenceOf(i), citizen: filers[i*r.filers/r.filings].ID, newCase: d.oneIn(2)}
+		if e := &r.errands[i]; byForm(i) {
+			e.form, e.newCase = newForm(i, e.citizen), true
+		}
+		// More than one is a sender who missed the reply, and asks again.
 		submissions := 1 + d.IntN(2)
 		group.Go(func() (err error) {
 			for ; submissions > 0 && err == nil; submissions-- {
@@ -111,7 +115,11 @@ func (r *run) submit(ctx context.Context, e *errand) error {
 	var last error
 	err := rig.Await(ctx, 2*time.Minute, e.reference+" to be accepted", func(ctx context.Context) (bool, error) {
 		var f rig.Filing
-		f, last = r.portals.Next().File(ctx, e.citizen, e.reference, rig.FilingBody(e.reference, e.newCase))
+		if e.form != nil {
+			f.ID, last = e.form.Send(ctx, r.portals.Next())
+		} else {
+			f, last = r.portals.Next().File(ctx, e.citizen, e.reference, rig.FilingBody(e.reference, e.newCase))
+		}
 		if refusal, ok := errors.AsType[*rig.StatusError](last); ok && refusal.Status < http.StatusInternalServerError {
 			return false, errors.New("a good filing was refused")
 		} else if last != nil {
@@ -119,7 +127,7 @@ func (r *run) submit(ctx context.Context, e *errand) error {
 			return false, ctx.Err()
 		}
 		if e.filingID != "" && e.filingID != f.ID {
-			return false, fmt.Errorf("one Idempotency-Key made two filings: %s and %s", e.filingID, f.ID)
+			return false, fmt.Errorf("one Idempotency-Key or draft made two filings: %s and %s", e.filingID, f.ID)
 		}
 		e.filingID = f.ID
 		return true, nil

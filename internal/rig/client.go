@@ -155,6 +155,7 @@ func (s *Server) Status(ctx context.Context) (Status, error) {
 // Filing is a filing, as the API gives it. What is null there is zero here.
 type Filing struct {
 	ID             string `json:"id"`
+	ParentID       string `json:"parent_id"`
 	Reference      string `json:"reference"`
 	Status         string `json:"status"`
 	DocumentID     string `json:"document_id"`

@@ -67,7 +67,3 @@ func invalidBody(undecoded, invalid []fault.Field) error {
 	}
 	return fault.Invalid(fields...)
 }
-
-var newUpload = front.Upload
-
-type upload = io.Reader

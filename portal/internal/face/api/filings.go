@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"reflect"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/loosejson"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 )
 
@@ -25,13 +27,13 @@ var errFilingTooLarge = &fault.Error{Status: http.StatusRequestEntityTooLarge, M
 type newFiling struct {
 	CitizenPath
 	Key  string `header:"Idempotency-Key" doc:"Optional, and never expires: the same request gives the same filing, another gives 409."`
-	body upload
+	body io.Reader
 	size int64 // -1 if unknown
 }
 
 func (in *newFiling) Resolve(ctx huma.Context) []error {
 	r, w := humachi.Unwrap(ctx)
-	in.body, in.size = newUpload(w, r), r.ContentLength
+	in.body, in.size = front.Upload(w, r), r.ContentLength
 	return nil
 }
 

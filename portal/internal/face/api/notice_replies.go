@@ -21,7 +21,19 @@ type notification struct {
 	WithheldAt     *time.Time         `json:"withheld_at" doc:"When the portal learnt that GDI no longer gives the document to the citizen; null once it does again."`
 	AlertStatus    notice.AlertStatus `json:"alert_status" doc:"The e-mail that told of it: none, pending, sent or failed."`
 	Desk           *noticeDesk        `json:"desk,omitempty" doc:"Only on the routes under /admin."`
+	Replies        []noticeAnswer     `json:"replies" nullable:"false" doc:"The filings that answer it, oldest first."`
 	LegalDates
+}
+
+type noticeAnswer struct {
+	ID         string    `json:"id"`
+	Status     string    `json:"status" doc:"The filing's. One that is refused or abandoned answers nothing."`
+	ReceivedAt time.Time `json:"received_at"`
+	OnTime     *bool     `json:"on_time" doc:"Whether its local day is not after the due date. Null with no due date."`
+}
+
+func noticeAnswerOf(r notice.Reply) noticeAnswer {
+	return noticeAnswer{r.ID, r.Status, r.ReceivedAt, r.OnTime}
 }
 
 type noticeCitizen struct {
@@ -59,7 +71,7 @@ func noticeOf(n notice.Notice) notification {
 		OpenedAt:    n.OpenedAt, OpenedBy: actorRefOf(n.OpenedBy.Ref()),
 		AcknowledgedAt: n.AcknowledgedAt, AcknowledgedBy: actorRefOf(n.AcknowledgedBy.Ref()),
 		HandedOverAt: n.HandedOverAt, WithheldAt: n.WithheldAt, AlertStatus: n.AlertStatus,
-		LegalDates: legalDatesOf(n.Dates),
+		LegalDates: legalDatesOf(n.Dates), Replies: each(n.Replies, noticeAnswerOf),
 	}
 }
 

@@ -17,6 +17,8 @@ type noticePage struct {
 	notice.Notice
 	MayPrint, MayHandOver, MayProve, MaySetTerm bool
 	Form                                        view.Form
+	// SeesFilings is whether to link to its replies.
+	SeesFilings bool
 	// Late is set when somebody else had recorded the hand-over first.
 	Late bool
 }
@@ -30,6 +32,9 @@ func (p noticePage) Authorship(a notice.Author) string {
 	return text
 }
 
+// Timeliness says whether r came within the term, if that can be said.
+func (noticePage) Timeliness(r notice.Reply) *view.Badge { return view.Timeliness(r) }
+
 func (s *server) notice(v *view.Visit) error { return s.showNotice(v, http.StatusOK, noticePage{}) }
 
 func (s *server) showNotice(v *view.Visit, status int, data noticePage) (err error) {
@@ -37,6 +42,7 @@ func (s *server) showNotice(v *view.Visit, status int, data noticePage) (err err
 		return err
 	}
 	data.MayPrint, data.MayHandOver = v.Actor.Can(actor.ViewTownCopy), v.Actor.Can(actor.HandOverNotice)
+	data.SeesFilings = v.Actor.Can(actor.SearchFilings)
 	data.MayProve, data.MaySetTerm = v.Actor.Can(actor.ViewNoticeEvidence), v.Actor.Can(actor.SetTerm)
 	return v.Show(view.Page{Template: "notice", Title: "Notificación", Status: status, Data: data})
 }

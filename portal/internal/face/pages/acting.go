@@ -34,20 +34,25 @@ func (s *server) subject(v *view.Visit, who session.Visitor, id string) (citizen
 
 // subjectOfRequest returns the ID of the citizen whom a request is about.
 //
-// That is the session's choice, unless the path names a notice that the visitor
-// may read. It is then that notice's owner, and the session's choice follows. So
+// That is the session's choice, unless the path names a notice or a filing that
+// the visitor may read. It is then its owner, and the session's choice follows. So
 // a link in a mail, or a button in an old tab, acts for the person that it showed.
-func (s *server) subjectOfRequest(v *view.Visit, who session.Visitor) (id string, byNotice bool, err error) {
+func (s *server) subjectOfRequest(v *view.Visit, who session.Visitor) (id string, byPath bool, err error) {
 	ctx := v.R.Context()
-	if !strings.HasPrefix(chi.RouteContext(ctx).RoutePattern(), inboxPath+"/{id}") {
+	var owner string
+	switch route := chi.RouteContext(ctx).RoutePattern(); {
+	case strings.HasPrefix(route, inboxPath+"/{id}"):
+		owner, err = s.Notices.Owner(ctx, v.Param("id"))
+	case strings.HasPrefix(route, filingsPath+"/{id}"):
+		owner, err = s.Filings.Owner(ctx, v.Param("id"))
+	default:
 		return who.ActingFor, false, nil
 	}
-	owner, err := s.Notices.Owner(ctx, v.Param("id"))
 	if err == nil {
 		_, _, err = s.subject(v, who, owner)
 	}
 	switch {
-	case errors.Is(err, fault.ErrNotFound): // the page will find no such notice
+	case errors.Is(err, fault.ErrNotFound): // the page will find no such thing
 		return who.ActingFor, true, nil
 	case err != nil:
 		return "", true, err

@@ -43,6 +43,7 @@ type noticePage struct {
 	// OwnAcknowledgement is set if it was acknowledged by whoever is looking.
 	OwnAcknowledgement bool
 	Words              *noticeDates
+	Replying           replying
 }
 
 // Authorship says who a is, and for whom they acted.
@@ -70,9 +71,6 @@ func (s *server) inbox(v *view.Visit, c citizen.Citizen) error {
 		return err
 	}
 	due, err := s.Notices.DueSoon(v.R.Context(), v.Actor, c)
-	if err == nil {
-		due, err = s.Filings.Unanswered(v.R.Context(), due)
-	}
 	if err != nil {
 		return err
 	}
@@ -91,6 +89,9 @@ func (s *server) notice(v *view.Visit, c citizen.Citizen) error {
 	}
 	data := noticePage{Notice: n, Place: placeOf(v), Represented: represented(v), MayAcknowledge: v.Actor.Can(actor.AcknowledgeNotice)}
 	data.Words = s.datesOf(v, n)
+	if data.Replying, err = s.replying(v, c, n); err != nil {
+		return err
+	}
 	data.OwnAcknowledgement = n.AcknowledgedBy.Ref() == v.Actor.Ref()
 	if n.Refusal == gateway.RefusedCitizen {
 		data.BlockedText = blockedText(v)

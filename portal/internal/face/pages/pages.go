@@ -54,7 +54,7 @@ var sections = []view.Link{
 // Routes adds the pages to router, and answers for the paths and methods that it lacks.
 func Routes(router chi.Router, cfg Config) error {
 	pages, err := cfg.Site.Pages(templates, template.FuncMap{
-		"caseBadge": caseBadge, "progress": progressOf,
+		"caseBadge": caseBadge, "progress": progressOf, "partProgress": partProgress,
 		"long": func(title string) bool { return utf8.RuneCountInString(title) > 90 },
 	}, view.Frame{Home: "/", Tagline: "Notificaciones y trámites"})
 	if err != nil {
@@ -87,7 +87,7 @@ func Routes(router chi.Router, cfg Config) error {
 	view.Get(router, "/expedientes", s.private(s.cases))
 	view.Get(router, "/expedientes/{id}", s.private(s.oneCase))
 	view.Get(router, "/expedientes/{id}/documentos/{document}/pdf", s.private(s.casePDF))
-	view.Get(router, "/tramites", s.private(s.filings))
+	s.filingRoutes(router)
 	view.Get(router, "/documentos/{document}/pdf", s.private(s.signedPDF))
 	view.Get(router, download.LinkPath+"{token}", pages.Handle(s.linkedPDF))
 	s.mandateRoutes(router)

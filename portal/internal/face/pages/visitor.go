@@ -72,10 +72,10 @@ func (s *server) asSelf(h handler) func(*view.Visit, session.Visitor) error {
 
 // private serves the citizen for whom the signed-in person is acting: themselves,
 // unless they have chosen a client. Its forms need the layout's "for" template,
-// but for those of one notice.
+// but for those of one notice or filing.
 func (s *server) private(h handler) http.HandlerFunc {
 	return s.signedIn(func(v *view.Visit, who session.Visitor) error {
-		subjectID, byNotice, err := s.subjectOfRequest(v, who)
+		subjectID, byPath, err := s.subjectOfRequest(v, who)
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func (s *server) private(h handler) http.HandlerFunc {
 		if v.Actor = as; subject.ID != who.ID {
 			v.Frame.Acting = actingFor(subject)
 		}
-		if v.R.Method == http.MethodPost && !byNotice && !shownFor(v, subject) {
+		if v.R.Method == http.MethodPost && !byPath && !shownFor(v, subject) {
 			return personChanged(v)
 		}
 		return h(v, subject)

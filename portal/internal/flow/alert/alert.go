@@ -109,7 +109,8 @@ func Declare(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) (e
 		s.cfg.Operator = to.Address
 	}
 	s.follower = cfg.Ledger.Follower("alerts",
-		ledger.NoticeAvailable, ledger.FilingNeedsAttention, ledger.FilingSignedTwice, ledger.EndpointPaused, ledger.IntakeGap)
+		ledger.NoticeAvailable, ledger.FilingNeedsAttention, ledger.FilingSignedTwice, ledger.EndpointPaused, ledger.IntakeGap,
+		ledger.FilingSigned, ledger.FilingRefused, ledger.FilingResolved)
 	s.queue = runner.Queue("alerts", senders, s.step)
 	runner.Loop("alerts", 500*time.Millisecond, s.pass)
 	runner.Loop("reminders", 5*time.Second, s.remind)

@@ -67,9 +67,6 @@ func (s *service) aboutReminders(ctx context.Context, c citizen.Citizen, items [
 		if err != nil {
 			return nil, err
 		}
-		if notices, err = s.cfg.Filings.Unanswered(ctx, notices); err != nil {
-			return nil, err
-		}
 		clients, err := s.cfg.Mandates.Clients(ctx, actor.System(), c)
 		if err != nil {
 			return nil, err

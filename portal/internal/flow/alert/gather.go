@@ -130,7 +130,7 @@ func (s *service) byRecipient(ctx context.Context, tx *store.Tx, events []ledger
 			add(operator, e.Type, e.ID)
 		}
 	}
-	return news, nil
+	return news, addFilings(ctx, tx, events, news)
 }
 
 // seal ends the gathering of alerts that are due, and has them sent.

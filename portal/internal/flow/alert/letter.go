@@ -47,10 +47,18 @@ func (s *service) compose(ctx context.Context, a alert) (letter, error) {
 		}
 		sections = append(sections, more...)
 	}
-	if len(sections) == 0 {
-		return letter{}, nil
+	closing := []string{"Este correo es solo un aviso. " + neverAsked}
+	if len(sections) > 0 {
+		closing = []string{
+			"Revisá tus notificaciones cuanto antes: pueden tener plazos.",
+			"Este correo es solo un aviso y no reemplaza a la notificación. " + neverAsked,
+		}
 	}
-	return toCitizen(c.Email, oneLine(c.FullName), municipality, sections), nil
+	filings, err := s.aboutFilings(ctx, c, items)
+	if sections = append(sections, filings...); err != nil || len(sections) == 0 {
+		return letter{}, err
+	}
+	return toCitizen(c.Email, oneLine(c.FullName), municipality, sections, closing), nil
 }
 
 // A section is a part of a letter to a citizen. The first one's headline is the subject.
@@ -75,7 +83,7 @@ func (s *service) aboutNotices(ctx context.Context, _ citizen.Citizen, items []i
 
 const neverAsked = "Nunca te vamos a pedir por correo tu clave ni datos de pago."
 
-func toCitizen(to, name, municipality string, sections []section) letter {
+func toCitizen(to, name, municipality string, sections []section, closing []string) letter {
 	text := []string{"Hola:"}
 	if name != "" {
 		text[0] = "Hola, " + name + ":"
@@ -83,11 +91,8 @@ func toCitizen(to, name, municipality string, sections []section) letter {
 	for _, part := range sections {
 		text = append(text, part.text...)
 	}
-	return letter{to: to, municipality: municipality, subject: sections[0].headline + " - " + municipality, body: paragraphs(append(text,
-		"Revisá tus notificaciones cuanto antes: pueden tener plazos.",
-		"Este correo es solo un aviso y no reemplaza a la notificación. "+neverAsked,
-		municipality,
-	)...)}
+	text = append(append(text, closing...), municipality)
+	return letter{to: to, municipality: municipality, subject: sections[0].headline + " - " + municipality, body: paragraphs(text...)}
 }
 
 func toRead(notices int) string {

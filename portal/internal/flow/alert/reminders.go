@@ -47,9 +47,6 @@ func (s *service) remind(ctx context.Context) (more bool, err error) {
 		due, err = s.withoutBacklog(ctx, due)
 	}
 	if err == nil && len(due) > 0 {
-		due, err = s.withoutAnswered(ctx, due)
-	}
-	if err == nil && len(due) > 0 {
 		err = s.db.Write(ctx, func(tx *store.Tx) error { return s.queueReminders(ctx, tx, due) })
 	}
 	if err != nil {
@@ -76,21 +73,6 @@ func (s *service) withoutBacklog(ctx context.Context, due []notice.Reminder) ([]
 	return slices.DeleteFunc(due, func(r notice.Reminder) bool {
 		return r.Since <= max(calendar.DateOf(onSince, s.cfg.Zone), calendar.DateOf(recorded[r.Notice.Dates.Rule.ID], s.cfg.Zone))
 	}), err
-}
-
-// withoutAnswered leaves the reminders of answered notices unclaimed, since the
-// reply may yet be refused.
-func (s *service) withoutAnswered(ctx context.Context, due []notice.Reminder) ([]notice.Reminder, error) {
-	notices := make([]notice.Notice, len(due))
-	for i, r := range due {
-		notices[i] = r.Notice
-	}
-	notices, err := s.cfg.Filings.Unanswered(ctx, notices)
-	unanswered := map[string]bool{}
-	for _, n := range notices {
-		unanswered[n.ID] = true
-	}
-	return slices.DeleteFunc(due, func(r notice.Reminder) bool { return !unanswered[r.Notice.ID] }), err
 }
 
 // queueReminders claims the reminders that somebody can be sent, and adds them to

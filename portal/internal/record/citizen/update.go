@@ -124,10 +124,14 @@ func want(rows []row, name, estado string) {
 	main.WantName, main.WantEstado = name, estado
 }
 
+func tidyName(name string) string {
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+}
+
 func (u Update) clean() (c change, err error) {
 	var bad []fault.Field
 	if u.FullName != nil {
-		c.name = strings.Join(strings.FieldsFunc(*u.FullName, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+		c.name = tidyName(*u.FullName)
 		if c.name == "" || utf8.RuneCountInString(c.name) > maxName {
 			bad = append(bad, fault.Field{Name: "full_name", Message: "must have 1 to 100 characters: GDI cannot sign with a longer name"})
 		}

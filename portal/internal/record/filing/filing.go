@@ -85,6 +85,7 @@ type Filing struct {
 	// The rest is set only on a part.
 	ParentID, PartName, PartLabel string
 	ReplacedBy                    string
+	Unsent                        bool // since its parent is not signed
 	Replaceable                   bool // by [Service.ReplacePart]
 }
 
@@ -122,6 +123,7 @@ func (f *filing) view() Filing {
 		CitizenName: f.CitizenName, Representative: f.Representative,
 		ExternalID: f.ExternalID, InReplyTo: f.InReplyTo, Procedure: f.Procedure,
 		ParentID: f.ParentID, PartName: f.PartName, PartLabel: f.PartLabel, ReplacedBy: f.ReplacedBy, Replaceable: f.replaceable(),
+		Unsent: f.Awaits == parentSignature,
 	}
 	if f.following() && f.ParentStuckSince != nil {
 		v.Problem = &Problem{Code: ParentNeedsAttention, Message: "the filing that it is part of needs attention; it goes on once that is resolved", Since: *f.ParentStuckSince}

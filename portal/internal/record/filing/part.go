@@ -2,6 +2,7 @@ package filing
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"encoding/base64"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/attachment"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -118,7 +120,7 @@ func (p Part) writer(i int) func(context.Context, io.Writer) error {
 		pdf := bufio.NewReader(io.LimitReader(file, maxPDFMiB<<20+1))
 		if head, err := pdf.Peek(len("%PDF")); err != nil && !errors.Is(err, io.EOF) {
 			return err
-		} else if !fileTypes["pdf"](head) {
+		} else if !attachment.Fits("pdf", bytes.NewReader(head)) {
 			return invalid(FieldWrongContent, "pdf")
 		}
 		w := jsonWriter{bufio.NewWriterSize(to, 32<<10)}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/base64"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -12,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/uuid"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/attachment"
 )
 
 // GDI's limits.
@@ -19,8 +20,8 @@ const (
 	maxReference     = 100
 	maxCaseReference = 250
 	maxFileName      = 255
-	maxPDFMiB        = 20
-	maxFiles         = 10
+	maxPDFMiB        = attachment.MaxPDFSize >> 20
+	maxFiles         = attachment.MaxEmbedded
 )
 
 const maxExternalID = 255
@@ -88,8 +89,8 @@ func (r *Request) checkFiles(bad *faults) {
 	for i, file := range r.EmbeddedFiles {
 		name, extension := fmt.Sprintf("embedded_files[%d].", i), strings.ToLower(strings.TrimPrefix(path.Ext(file.FileName), "."))
 		checkLine(bad, name+"file_name", file.FileName, maxFileName)
-		if fileTypes[extension] == nil {
-			bad.add(name+"file_name", FieldBadExtension, slices.Sorted(maps.Keys(fileTypes))...)
+		if !slices.Contains(attachment.Extensions(), extension) {
+			bad.add(name+"file_name", FieldBadExtension, attachment.Extensions()...)
 		}
 		checkContent(bad, name+"content_base64", file.ContentBase64, extension)
 	}
@@ -98,12 +99,12 @@ func (r *Request) checkFiles(bad *faults) {
 // checkContent holds a file against its extension, and returns its size.
 func checkContent(bad *faults, name, encoded, extension string) (size int) {
 	content, err := base64.StdEncoding.DecodeString(encoded)
-	switch fits := fileTypes[extension]; {
+	switch {
 	case err != nil:
 		bad.add(name, FieldNotBase64)
 	case len(content) == 0:
 		bad.add(name, FieldEmpty)
-	case fits != nil && !fits(content):
+	case slices.Contains(attachment.Extensions(), extension) && !attachment.Fits(extension, bytes.NewReader(content)):
 		bad.add(name, FieldWrongContent, extension)
 	}
 	return len(content)
@@ -124,51 +125,3 @@ func (r *Request) checkCase(bad *faults) {
 	checkLine(bad, "new_case.case_template_id", r.NewCase.CaseTemplateID, maxReference)
 	checkLine(bad, "new_case.reference", r.NewCase.Reference, maxCaseReference)
 }
-
-// fileTypes has the extensions that GDI takes, each with GDI's own test of the
-// content. A library that detects types would refuse files that GDI accepts,
-// such as a .txt that holds XML.
-var fileTypes = map[string]func(content []byte) bool{
-	"pdf":  startsWith("%PDF"),
-	"png":  startsWith("\x89PNG\r\n\x1a\n"),
-	"jpg":  isJPEG,
-	"jpeg": isJPEG,
-	"doc":  isCompoundFile,
-	"xls":  isCompoundFile,
-	"docx": isOfficeZIP,
-	"xlsx": isOfficeZIP,
-	"odt":  isOpenDocument,
-	"ods":  isOpenDocument,
-	"dxf":  isDXF,
-	"csv":  isPlainText,
-	"txt":  isPlainText,
-}
-
-var (
-	isJPEG         = startsWith("\xff\xd8\xff")
-	isCompoundFile = startsWith("\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1")
-	isZIP          = startsWith("PK\x03\x04")
-)
-
-func startsWith(magic string) func([]byte) bool {
-	return func(content []byte) bool { return bytes.HasPrefix(content, []byte(magic)) }
-}
-
-func isOfficeZIP(content []byte) bool {
-	return isZIP(content) && bytes.Contains(content, []byte("[Content_Types].xml"))
-}
-
-// isOpenDocument looks for a ZIP whose first entry is "mimetype", not compressed.
-func isOpenDocument(content []byte) bool {
-	const methodAt, nameAt = 8, 30
-	return isZIP(content) && len(content) > nameAt && bytes.HasPrefix(content[nameAt:], []byte("mimetype")) &&
-		bytes.HasPrefix(content[methodAt:], []byte{0, 0})
-}
-
-// isDXF looks for a drawing's first section, or for the code of a comment before it.
-func isDXF(content []byte) bool {
-	head := bytes.TrimPrefix(content[:min(len(content), 256)], []byte("\uFEFF"))
-	return bytes.Contains(head, []byte("SECTION")) || bytes.HasPrefix(bytes.TrimSpace(head), []byte("999"))
-}
-
-func isPlainText(content []byte) bool { return !slices.Contains(content[:min(len(content), 8192)], 0) }

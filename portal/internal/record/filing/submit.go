@@ -121,7 +121,7 @@ func (s *Service) newFiling(by actor.Actor, citizenID string, r *Request) *filin
 	now := s.db.Now()
 	f := &filing{
 		ID: store.NewID(now), CitizenID: citizenID, DocumentType: r.DocumentTypeAcronym, Reference: r.Reference,
-		CreatedAt: now, Status: Pending, Deadline: now.Add(timeLimit), NextAt: now,
+		CreatedAt: now, Status: Pending, Deadline: now.Add(timeLimit), NextAt: now, now: now,
 		FiledByKind: by.Kind, FiledByID: by.ID, FiledVia: by.Via, ExternalID: r.ExternalID,
 	}
 	if by.Kind == actor.KindRepresentative {

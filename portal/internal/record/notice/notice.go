@@ -68,6 +68,10 @@ type Notice struct {
 	// Dates are computed each time it is read, from Law as it then stands.
 	Dates calendar.Dates `db:"-"`
 	Law   calendar.Law   `db:"-"`
+
+	// HasReplies spares most reads the query for Replies.
+	HasReplies bool    `db:"has_replies"`
+	Replies    []Reply `db:"-"`
 }
 
 // AlertStatus is how the e-mail that tells of a notice stands.

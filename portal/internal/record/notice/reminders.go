@@ -34,7 +34,9 @@ type Reminder struct {
 
 // Needs reports whether a reminder would still be true and of use today.
 func (n Notice) Needs(o Occasion, today calendar.Date) bool {
-	if o == BeforeEffect {
+	if n.Answered() {
+		return false
+	} else if o == BeforeEffect {
 		return n.Dates.Legal != nil && today < n.Dates.Legal.Date && n.Unread() && n.HandedOverAt == nil
 	}
 	return n.termRuns(today) && n.WithheldAt == nil

@@ -16,7 +16,7 @@ func endsSoon(law calendar.Law, due *calendar.Due, today calendar.Date) bool {
 	return due != nil && today <= due.Date && law.BusinessDayBefore(due.Date, soon) <= today
 }
 
-// DueSoon returns a citizen's notices whose terms are about to end, soonest
+// DueSoon returns a citizen's unanswered notices whose terms are about to end, soonest
 // first. It is part of looking at their inbox, and leaves no audit row of its own.
 func (s *Service) DueSoon(ctx context.Context, by actor.Actor, c citizen.Citizen) ([]Notice, error) {
 	if err := by.MayFor(actor.ListNotices, c.ID); err != nil {
@@ -39,5 +39,5 @@ func (s *Service) DueSoon(ctx context.Context, by actor.Actor, c citizen.Citizen
 		return nil, err
 	}
 	notices, err := s.LookupAll(ctx, ids)
-	return slices.DeleteFunc(notices, func(n Notice) bool { return !n.termRuns(today) }), err
+	return slices.DeleteFunc(notices, func(n Notice) bool { return !n.termRuns(today) || n.Answered() }), err
 }

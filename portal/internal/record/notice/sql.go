@@ -97,7 +97,8 @@ const selectNotices = `
 	       acknowledged_at, acknowledged_by_kind AS "acknowledged_by.kind", acknowledged_by_id AS "acknowledged_by.id",
 	       acknowledged_by_name AS "acknowledged_by.name", acknowledged_by_via AS "acknowledged_by.via",
 	       handed_over_at, handed_over_by_kind AS "handed_over_by.kind", handed_over_by_id AS "handed_over_by.id",
-	       handed_over_by_name AS "handed_over_by.name", handed_over_by_via AS "handed_over_by.via", hand_over_note
+	       handed_over_by_name AS "handed_over_by.name", handed_over_by_via AS "handed_over_by.via", hand_over_note,
+	       EXISTS (SELECT 1 FROM filings WHERE in_reply_to <> '' AND in_reply_to = notices.id) AS has_replies
 	FROM notices WHERE true`
 
 // newest is the query for the newest notices that pass w.
@@ -127,6 +128,9 @@ func (s *Service) read(ctx context.Context, query string, args []any) ([]Notice,
 	for i, n := range notices {
 		ids[i] = n.CitizenID
 		notices[i].Law, notices[i].Dates = law, law.Dates(n.Facts())
+	}
+	if err := s.addReplies(ctx, notices); err != nil {
+		return nil, err
 	}
 	names, err := s.citizens.Names(ctx, ids)
 	for i := range notices {

@@ -1,11 +1,13 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
 )
@@ -35,6 +37,10 @@ func (c claims) verifiedEmail() string {
 		return c.text("email")
 	}
 	return ""
+}
+
+func (c claims) fullName() string {
+	return cmp.Or(strings.TrimSpace(c.text("name")), strings.TrimSpace(c.text("given_name")+" "+c.text("family_name")))
 }
 
 // fill adds the claims that c lacks. One address is never taken as verified on
@@ -69,6 +75,14 @@ func (o *OIDC) citizen(ctx context.Context, who claims) (c citizen.Citizen, err 
 	}
 	if !valid && c.GDIID == "" {
 		return c, o.failed(ctx, ErrNoCUIL, fmt.Errorf("the claim %q is missing or is not a CUIL; check OIDC_CUIL_CLAIM and OIDC_SCOPES", o.cfg.CUILClaim))
+	}
+	if o.cfg.Validates {
+		if !c.Registered() && who.fullName() == "" {
+			o.log.WarnContext(ctx, "the identity provider gave no name, which GDI needs to register someone new; check OIDC_SCOPES")
+		}
+		if err := citizens.Vouch(ctx, c, who.fullName()); err != nil {
+			return c, err
+		}
 	}
 	return c, citizens.OfferEmail(ctx, c, who.verifiedEmail())
 }

@@ -41,6 +41,8 @@ type OIDCConfig struct {
 	Scopes    []string
 	CUILClaim string
 	Require   Requirement
+	// Validates has whoever signs in registered at GDI as validado.
+	Validates bool
 }
 
 // OIDC signs citizens in by the code flow, with PKCE, state and nonce.

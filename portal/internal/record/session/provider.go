@@ -65,11 +65,12 @@ func (o *OIDC) redeem(ctx context.Context, code string, m memo) (who claims, err
 	}
 
 	enough := who.text(o.cfg.CUILClaim) != "" && o.cfg.Require.answeredBy(who)
-	if enough && who.verifiedEmail() != "" || p.UserInfoEndpoint() == "" {
+	complete := enough && who.verifiedEmail() != "" && (!o.cfg.Validates || who.fullName() != "")
+	if complete || p.UserInfoEndpoint() == "" {
 		return who, nil
 	}
 	more, err := p.userinfo(ctx, token, id.Subject)
-	if err != nil && !enough { // an address is no reason to keep its owner out
+	if err != nil && !enough { // an address or a name is no reason to keep its owner out
 		return nil, o.failed(ctx, ErrProviderDown, err)
 	}
 	who.fill(more)
