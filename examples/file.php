@@ -1,5 +1,5 @@
 <?php
-// Files a request from an existing portal's backend. It needs PHP 8 with curl:
+// Files a request from an existing portal's backend. It needs only PHP 8:
 //
 //   php examples/file.php 27-28123456-6 poda-1042 'Una rama tapa el semáforo.'
 //
@@ -18,25 +18,29 @@ if ($argc < 4) {
 // The Idempotency-Key makes that safe: without one, a repeat is signed again.
 function submit(string $cuil, string $key, array $filing): array
 {
-    $curl = curl_init(rtrim(getenv('PORTAL_URL'), '/') . '/api/v1/citizens/' . rawurlencode($cuil) . '/filings');
-    curl_setopt_array($curl, [
-        CURLOPT_POSTFIELDS => json_encode($filing, JSON_THROW_ON_ERROR),
-        CURLOPT_HTTPHEADER => [
+    $url = rtrim(getenv('PORTAL_URL'), '/') . '/api/v1/citizens/' . rawurlencode($cuil) . '/filings';
+    $context = stream_context_create(['http' => [
+        'method' => 'POST',
+        'content' => json_encode($filing, JSON_THROW_ON_ERROR),
+        'header' => [
             'Authorization: Bearer ' . getenv('PORTAL_API_TOKEN'),
             'Content-Type: application/json',
             'Idempotency-Key: ' . rawurlencode($key),
         ],
-        CURLOPT_RETURNTRANSFER => true,
-        CURLOPT_TIMEOUT => 30,
-    ]);
+        'ignore_errors' => true, // read the body of a refusal too
+        'timeout' => 30,
+    ]]);
     foreach ([0, 2, 5, 15] as $wait) {
         sleep($wait);
-        $body = curl_exec($curl);
-        $status = curl_getinfo($curl, CURLINFO_RESPONSE_CODE);
-        if ($body !== false && $status === 202) {
+        if (!$reply = fopen($url, 'r', context: $context)) {
+            continue;
+        }
+        $status = (int) explode(' ', stream_get_meta_data($reply)['wrapper_data'][0])[1];
+        $body = stream_get_contents($reply);
+        if ($status === 202) {
             return json_decode($body, true, flags: JSON_THROW_ON_ERROR);
         }
-        if ($body !== false && $status <= 500) {
+        if ($status <= 500) {
             // Repeating would not help. A 422 names the fields at fault.
             throw new RuntimeException("gdi-portal answered $status: $body");
         }
