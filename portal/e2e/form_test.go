@@ -25,7 +25,7 @@ func TestAFormKeepsMistakesAndFilesWhatApplies(t *testing.T) {
 
 		// Another browser finds it as it was left.
 		v := w.signedIn(c.CountryID)
-		page = v.startForm("comercio").shows(200, "El taller", `value="5000,5"`, "o menos")
+		page = v.startForm("comercio").shows(422, "El taller", `value="5000,5"`, "o menos")
 		page = page.answer("potencia", "1.234,50", "desde", "3/4/2026").shows(200, "Archivos")
 		page = page.upload(chosenFile{"motores", "motores.csv", "torno;3\n"}).shows(422, "Subí un archivo para «Plano del local».", "motores.csv")
 		page = page.upload(chosenFile{"plano", "a.jpg", smallPhoto(t, 1)}, chosenFile{"plano", "b.jpg", smallPhoto(t, 2)})

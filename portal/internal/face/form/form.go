@@ -126,7 +126,7 @@ func (v visit) redirect(path string) error {
 // resume leads to where the draft was left.
 func (v visit) resume() error {
 	if page, pending := v.form.Pending(); pending {
-		return v.redirect(v.pathOf(page))
+		return v.redirect(v.mendPath(page))
 	}
 	return v.redirect(v.path() + reviewPath)
 }

@@ -45,7 +45,7 @@ func (v visit) showReview(status int) error {
 	back := v.cfg.List(v.form.Citizen)
 	data := reviewPage{Revision: v.form.Revision, Signer: v.form.Citizen.Person().Name, Changed: status == http.StatusConflict}
 	for _, page := range v.form.Pages() {
-		s := section{Title: page.Title, Change: v.changePath(page)}
+		s := section{Title: page.Title, Change: v.stepPath(page, fromReview)}
 		for _, field := range page.Fields {
 			s.Rows = append(s.Rows, row{Label: field.Label, Answer: v.form.Shown(field)})
 		}

@@ -3,10 +3,10 @@ package form
 import (
 	"errors"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/submission"
@@ -16,6 +16,8 @@ import (
 const (
 	// fromReview is in the query of a step that was reached by "Cambiar".
 	fromReview = "cambiar"
+	// withFaults is in the query of a step that was just sent with faults.
+	withFaults = "errores"
 
 	// actionField is sent by a step's buttons, but for the one that goes forward.
 	actionField = "_accion"
@@ -50,15 +52,21 @@ func (v visit) step() (page submission.Page, place int) {
 
 func (v visit) reviewing() bool { return v.R.URL.Query().Has(fromReview) }
 
-// stepPath is a page's path, which remembers whether the review led to it.
-func (v visit) stepPath(page submission.Page) string {
+// stepPath is a page's path with flags in its query. It remembers whether the review led here.
+func (v visit) stepPath(page submission.Page, flags ...string) string {
 	if v.reviewing() {
-		return v.changePath(page)
+		flags = append(flags, fromReview)
 	}
-	return v.pathOf(page)
+	return strings.TrimSuffix(v.pathOf(page)+"?"+strings.Join(flags, "&"), "?")
 }
 
-func (v visit) changePath(page submission.Page) string { return v.pathOf(page) + "?" + fromReview }
+// mendPath is the path of a page that is pending. It shows the faults of one that was sent before.
+func (v visit) mendPath(page submission.Page) string {
+	if v.form.Seen(page) && page.Fields != nil {
+		return v.stepPath(page, withFaults)
+	}
+	return v.stepPath(page)
+}
 
 func (v visit) showStep() error {
 	page, place := v.step()
@@ -66,19 +74,16 @@ func (v visit) showStep() error {
 		return v.resume()
 	}
 	var form view.Form
-	if v.form.Seen(page) && page.Fields != nil {
+	if v.R.URL.Query().Has(withFaults) {
 		v.addFaults(&form, page)
 	}
-	form.Status = http.StatusOK
 	return v.render(page, place, form)
 }
 
-// addFaults puts beside each of a page's questions what is wrong with it, unless something is there.
+// addFaults puts beside each of a page's questions what is wrong with it.
 func (v visit) addFaults(form *view.Form, page submission.Page) {
 	for _, bad := range v.form.Faults(page) {
-		if form.Error(bad.Name) == "" {
-			form.Refuse(bad.Name, advice(v.form.Version, bad))
-		}
+		form.Refuse(bad.Name, advice(v.form.Version, bad))
 	}
 }
 
@@ -144,12 +149,12 @@ func (v visit) takeStep() error {
 	} else if err != nil {
 		return err
 	}
-	if action == "" && form.Values == nil {
-		v.addFaults(&form, page)
-	}
 	switch pages := v.form.Pages(); {
 	case form.Status != 0:
 		return v.render(page, place, form)
+	case action == "" && v.form.Faults(page) != nil:
+		// A redirect, so that Back and reloading never ask to send the form again.
+		return v.redirect(v.stepPath(page, withFaults))
 	case action == stay:
 		return v.redirect(v.stepPath(page))
 	case action == leave:
@@ -157,10 +162,7 @@ func (v visit) takeStep() error {
 	case !v.reviewing() && place+1 < len(pages):
 		return v.redirect(v.pathOf(pages[place+1]))
 	}
-	if next, pending := v.form.Pending(); pending {
-		return v.redirect(v.stepPath(next))
-	}
-	return v.redirect(v.path() + reviewPath)
+	return v.resume()
 }
 
 // Keep stores a step's form as its own route would, and shows nothing. It
@@ -175,6 +177,6 @@ func (p *Pages) Keep(v *view.Visit) (kept bool, err error) {
 	if place < 0 || form.FilingID != "" {
 		return false, nil
 	}
-	_, refused, err := at.keep(page)
-	return err == nil && refused.Status == 0, err
+	_, left, err := at.keep(page)
+	return err == nil && left.Status == 0, err
 }
