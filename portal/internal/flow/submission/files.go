@@ -39,6 +39,11 @@ func (f *Form) Upload(ctx context.Context, a procedure.Attachment, name string, 
 	} else if err != nil {
 		return err
 	}
+	// The turn is taken once the file has arrived, so that a slow line holds up nobody.
+	if err := f.s.judging.take(ctx); err != nil {
+		return errors.Join(err, drafts.Drop(ctx, file))
+	}
+	defer f.s.judging.release()
 	file.Attachment = a.Name
 	if err = f.judge(ctx, a, name, &file); err == nil && f.roomFor(f.Draft, a, file) != nil {
 		// Nobody can see the files of an attachment that no longer applies, so they give way.

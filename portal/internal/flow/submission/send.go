@@ -59,12 +59,10 @@ func (f *Form) submit(ctx context.Context) (filing.Filing, error) {
 		}
 	}
 	if len(embedded) > 0 {
-		select {
-		case f.s.embedding <- struct{}{}:
-			defer func() { <-f.s.embedding }()
-		case <-ctx.Done():
-			return filing.Filing{}, ctx.Err()
+		if err := f.s.embedding.take(ctx); err != nil {
+			return filing.Filing{}, err
 		}
+		defer f.s.embedding.release()
 	}
 	request, err := f.request(ctx, embedded)
 	if err != nil {

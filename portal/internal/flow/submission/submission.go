@@ -8,6 +8,7 @@ package submission
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"time"
 
@@ -38,14 +39,29 @@ type Config struct {
 
 // Service starts and opens forms.
 type Service struct {
-	cfg       Config
-	embedding chan struct{} // a token for each such form that is being sent
+	cfg                Config
+	embedding, judging turns
 }
 
 // New returns the service.
 func New(cfg Config) *Service {
-	return &Service{cfg: cfg, embedding: make(chan struct{}, maxEmbedding)}
+	return &Service{cfg: cfg, embedding: make(turns, maxEmbedding), judging: make(turns, max(1, runtime.GOMAXPROCS(0)/2))}
 }
+
+// turns holds a token for each piece of heavy work under way, so that a crowd
+// of them leaves memory and cores for the other pages.
+type turns chan struct{}
+
+func (t turns) take(ctx context.Context) error {
+	select {
+	case t <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (t turns) release() { <-t }
 
 // Form is a draft, opened by someone who may fill it in. It serves one request.
 type Form struct {
