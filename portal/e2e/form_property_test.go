@@ -25,37 +25,37 @@ var oddAnswers = map[string][]string{
 }
 
 func randomProcedure(random *rand.Rand) procedure.Definition {
-	d := procedure.Definition{Title: pickOne(random, "Pedido", strings.Repeat("ñ", 100), "<b>A & B</b>")}
-	d.DocumentTypeAcronym = pickOne(random, gditest.PlainType, gditest.FormType, gditest.OptionalFormType)
-	d.CaseTemplateID = pickOne(random, "", gditest.CaseTemplateID)
+	d := procedure.Definition{Title: drawOne(random, "Pedido", strings.Repeat("ñ", 100), "<b>A & B</b>")}
+	d.DocumentTypeAcronym = drawOne(random, gditest.PlainType, gditest.FormType, gditest.OptionalFormType)
+	d.CaseTemplateID = drawOne(random, "", gditest.CaseTemplateID)
 	conditions := []*procedure.Condition{nil}
 	switch d.DocumentTypeAcronym {
 	case gditest.FormType:
 		conditions = append(conditions, &procedure.Condition{Field: "medio", Equals: "Efectivo"})
 		d.Steps = []procedure.Step{{Title: "Pago", Fields: []procedure.Field{{Name: "titular"}, {Name: "monto"}, {Name: "fecha_pago"}, {Name: "medio"}}}}
 		for _, name := range []string{"cuotas", "correo", "observaciones", "jubilado"} {
-			d.Steps = append(d.Steps, procedure.Step{Title: name, When: pickOne(random, conditions...), Fields: []procedure.Field{{Name: name, Required: random.IntN(3) == 0}}})
+			d.Steps = append(d.Steps, procedure.Step{Title: name, When: drawOne(random, conditions...), Fields: []procedure.Field{{Name: name, Required: random.IntN(3) == 0}}})
 		}
 	case gditest.PlainType:
 		for i := range random.IntN(5) {
 			f := procedure.Field{Name: fmt.Sprint("dato", i), Label: "Dato", Required: random.IntN(2) == 0, Options: []string{"Efectivo", "Débito"}}
-			f.Type = pickOne(random, "text", "textarea", "email", "number", "date", "select", "boolean")
-			d.Steps = append(d.Steps, procedure.Step{Title: "Paso", When: pickOne(random, conditions...), Fields: []procedure.Field{f}})
+			f.Type = drawOne(random, "text", "textarea", "email", "number", "date", "select", "boolean")
+			d.Steps = append(d.Steps, procedure.Step{Title: "Paso", When: drawOne(random, conditions...), Fields: []procedure.Field{f}})
 			if choices := f.Choices(); choices != nil {
-				conditions = append(conditions, &procedure.Condition{Field: f.Name, Equals: procedure.Choice(pickOne(random, choices...))})
+				conditions = append(conditions, &procedure.Condition{Field: f.Name, Equals: procedure.Choice(drawOne(random, choices...))})
 			}
 		}
 	}
 	for i := range random.IntN(3) {
 		d.Attachments = append(d.Attachments, procedure.Attachment{
-			Name: fmt.Sprint("archivo", i), Label: pickOne(random, "Foto", strings.Repeat("é", 200)), Required: random.IntN(2) == 0,
-			DocumentTypeAcronym: pickOne(random, "", gditest.ImportedType), When: pickOne(random, conditions...),
+			Name: fmt.Sprint("archivo", i), Label: drawOne(random, "Foto", strings.Repeat("é", 200)), Required: random.IntN(2) == 0,
+			DocumentTypeAcronym: drawOne(random, "", gditest.ImportedType), When: drawOne(random, conditions...),
 		})
 	}
 	return d
 }
 
-func pickOne[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
+func drawOne[T any](random *rand.Rand, from ...T) T { return from[random.IntN(len(from))] }
 
 func TestWhateverAFormAcceptsGDIAccepts(t *testing.T) {
 	t.Parallel()
@@ -75,7 +75,7 @@ func TestWhateverAFormAcceptsGDIAccepts(t *testing.T) {
 				if tries >= oddTries {
 					return from[len(from)-1]
 				}
-				return pickOne(random, from...)
+				return drawOne(random, from...)
 			}
 			var typed []string
 			var files []chosenFile
@@ -83,7 +83,7 @@ func TestWhateverAFormAcceptsGDIAccepts(t *testing.T) {
 				if field, step := resolved.Field(name); step >= 0 {
 					typed = append(typed, name, choose(oddAnswers[field.Type]))
 				} else if tries <= oddTries {
-					files = append(files, chosenFile{name, pickOne(random, "a.pdf", "a.JPG", "a.csv", "a", "a.exe"), choose(contents)})
+					files = append(files, chosenFile{name, drawOne(random, "a.pdf", "a.JPG", "a.csv", "a", "a.exe"), choose(contents)})
 				}
 			}
 			if typed != nil {
