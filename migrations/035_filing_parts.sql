@@ -15,6 +15,7 @@ ALTER TABLE filings ADD COLUMN parent_id text NOT NULL DEFAULT '';
 ALTER TABLE filings ADD COLUMN part_number integer NOT NULL DEFAULT 0;
 ALTER TABLE filings ADD COLUMN part_name text NOT NULL DEFAULT '';
 ALTER TABLE filings ADD COLUMN part_label text NOT NULL DEFAULT '';
+-- The correction, or the part, that took the place of a refused one.
 ALTER TABLE filings ADD COLUMN replaced_by text NOT NULL DEFAULT '';
 -- What it still needs of its parent: signature, case or nothing. While that is
 -- all it waits for, its standing is following.

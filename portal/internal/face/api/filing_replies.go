@@ -28,6 +28,7 @@ type Filing struct {
 	InReplyTo           *string         `json:"in_reply_to" doc:"The notice that it answers."`
 	Procedure           *string         `json:"procedure" doc:"The slug of the procedure whose form made it."`
 	ParentID            *string         `json:"parent_id" doc:"The filing that it is a part of."`
+	ReplacedBy          *string         `json:"replaced_by" doc:"The correction or the part that took its place after it was refused."`
 	Parts               []filingPart    `json:"parts" nullable:"false" doc:"Attachments that are signed as documents of their own. Each is a filing too."`
 }
 
@@ -47,7 +48,7 @@ func filingPartOf(f filing.Filing) filingPart {
 	whole := filingOf(f)
 	return filingPart{
 		ID: f.ID, Name: f.PartName, Label: f.PartLabel, Status: whole.Status, Problem: whole.Problem,
-		DocumentID: f.DocumentID, OfficialNumber: f.OfficialNumber, Case: whole.Case, ReplacedBy: store.Null(f.ReplacedBy),
+		DocumentID: f.DocumentID, OfficialNumber: f.OfficialNumber, Case: whole.Case, ReplacedBy: whole.ReplacedBy,
 	}
 }
 
@@ -82,7 +83,7 @@ func filingOf(f filing.Filing) Filing {
 		CreatedAt: f.CreatedAt, ReceivedAt: f.CreatedAt, SignedAt: f.SignedAt, FiledBy: actorRefOf(f.FiledBy),
 		Status: string(f.Status), DocumentID: f.DocumentID, OfficialNumber: f.OfficialNumber, Attempts: each(f.Attempts, filingAttemptOf),
 		ExternalID: store.Null(f.ExternalID), InReplyTo: store.Null(f.InReplyTo), Procedure: store.Null(f.Procedure),
-		ParentID: store.Null(f.ParentID), Parts: each(f.Parts, filingPartOf),
+		ParentID: store.Null(f.ParentID), ReplacedBy: store.Null(f.ReplacedBy), Parts: each(f.Parts, filingPartOf),
 	}
 	if p := f.Problem; p != nil {
 		reply.Problem = &filingProblem{Code: string(p.Code), Message: p.Message, Since: p.Since, NextAttemptAt: p.NextAttemptAt, CorrelationID: p.CorrelationID}

@@ -75,7 +75,7 @@ func (v visit) send() error {
 	case errors.Is(err, submission.ErrOutdated):
 		m.Text = "El sistema del municipio cambió, y por ahora no acepta este formulario. Tu borrador queda guardado. Avisale al municipio, sobre todo si te corre un plazo, y probá de nuevo más tarde."
 	case errors.Is(err, submission.ErrCorrected):
-		m.Title, m.Text = "Este trámite ya se corrigió", "Ya se envió otra corrección, así que no enviamos esta. Podés descartar el borrador."
+		m.Title, m.Text = "No enviamos esta corrección", "Ya se envió otra, o el municipio volvió a mandar el original a la firma. Fijate cómo está el trámite antes de descartar este borrador."
 	default:
 		return err
 	}

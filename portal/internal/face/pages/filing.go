@@ -19,12 +19,10 @@ type filingPage struct {
 	// JustSent is set on arriving from Send, for as long as nothing has gone wrong.
 	JustSent bool
 	// Mailed is whether the visitor will be mailed the outcome.
-	Mailed  bool
-	MayFile bool
-	// CorrectedBy is the filing that was sent in the place of this refused one.
-	CorrectedBy string
-	Answered    *answered
-	History     []happening
+	Mailed   bool
+	MayFile  bool
+	Answered *answered
+	History  []happening
 	// WholeUntil is nil once the content is gone.
 	WholeUntil *time.Time
 }
@@ -49,9 +47,6 @@ func (s *server) filing(v *view.Visit, c citizen.Citizen) error {
 	if data.Mailed, err = s.willBeMailed(v, f); err != nil {
 		return err
 	}
-	if data.CorrectedBy, err = s.correctionOf(v, c, f); err != nil {
-		return err
-	}
 	if data.Answered, err = s.answeredBy(v, c, f); err != nil {
 		return err
 	}
@@ -72,13 +67,6 @@ func (s *server) willBeMailed(v *view.Visit, f filing.Filing) (bool, error) {
 	}
 	visitor, err := s.Citizens.Find(v.R.Context(), v.Actor.ID)
 	return visitor.Email != "", err
-}
-
-func (s *server) correctionOf(v *view.Visit, c citizen.Citizen, f filing.Filing) (id string, err error) {
-	if f.Status != filing.Refused {
-		return "", nil
-	}
-	return s.Submissions.CorrectionOf(v.R.Context(), c, f.ID)
 }
 
 func (s *server) answeredBy(v *view.Visit, c citizen.Citizen, f filing.Filing) (*answered, error) {

@@ -94,6 +94,9 @@ func ownProgress(f filing.Filing) progress {
 	case filing.Signed:
 		return say("Firmado", view.Good, caseAdvice(f.Case))
 	case filing.Refused:
+		if f.ReplacedBy != "" {
+			return say("Rechazado", view.Bad, "Ya se envió una corrección. No lo presentes de nuevo.")
+		}
 		return say("Rechazado", view.Bad, refusalAdvice(problem))
 	case filing.NeedsAttention:
 		return say("En revisión", view.Warn, "Hubo un problema con la firma y lo tiene que revisar el municipio. No lo presentes de nuevo.")

@@ -17,7 +17,7 @@ var (
 	ErrOutdated = errors.New("submission: GDI's catalogue no longer fits the procedure")
 	// ErrRenewed says that GDI no longer takes the form, and that the draft now follows a newer one.
 	ErrRenewed = errors.New("submission: the draft has moved to a newer version")
-	// ErrCorrected says that someone else has corrected the same filing.
+	// ErrCorrected says that the filing which it corrects has been corrected or re-submitted meanwhile.
 	ErrCorrected = errors.New("submission: the filing has been corrected already")
 )
 
@@ -51,13 +51,6 @@ func (f *Form) submit(ctx context.Context) (filing.Filing, error) {
 	if f.OnlyPart != "" {
 		return filings.ReplacePart(ctx, f.by, f.Citizen.ID, f.ID, f.Corrects, parts[0])
 	}
-	if f.Corrects != "" {
-		if other, err := f.s.cfg.Drafts.CorrectionOf(ctx, f.Citizen, f.Corrects); err == nil && other.ID != f.ID {
-			return filing.Filing{}, ErrCorrected
-		} else if err != nil && !errors.Is(err, fault.ErrNotFound) {
-			return filing.Filing{}, err
-		}
-	}
 	if len(embedded) > 0 {
 		if err := f.s.embedding.take(ctx); err != nil {
 			return filing.Filing{}, err
@@ -68,7 +61,7 @@ func (f *Form) submit(ctx context.Context) (filing.Filing, error) {
 	if err != nil {
 		return filing.Filing{}, err
 	}
-	return filings.SubmitDraft(ctx, f.by, f.Citizen.ID, filing.Draft{ID: f.ID, Procedure: f.Slug, Request: request, Parts: parts})
+	return filings.SubmitDraft(ctx, f.by, f.Citizen.ID, filing.Draft{ID: f.ID, Procedure: f.Slug, Corrects: f.Corrects, Request: request, Parts: parts})
 }
 
 // renew moves the draft to the version now published, with all that still fits.

@@ -109,8 +109,8 @@ func (s *Service) Correct(ctx context.Context, by actor.Actor, c citizen.Citizen
 	if err != nil {
 		return "", "", err
 	}
-	if sent, err := s.cfg.Drafts.CorrectionOf(ctx, c, refused.ID); !errors.Is(err, fault.ErrNotFound) {
-		return "", sent.FilingID, err
+	if refused.ReplacedBy != "" {
+		return "", refused.ReplacedBy, nil
 	}
 	var model draft.Draft
 	switch {
@@ -154,8 +154,23 @@ func (s *Service) correction(ctx context.Context, c citizen.Citizen, refused fil
 		return draft.Draft{}, err
 	}
 	model, err := s.model(ctx, c, v, refused.InReplyTo)
-	model.Answers, model.Files = sent.Answers, slices.DeleteFunc(sent.Files, outgrown(old, v))
+	answers, files := (&Form{Draft: sent, Version: old}).filed()
+	model.Answers, model.Files = answers, slices.DeleteFunc(files, outgrown(old, v))
 	return model, err
+}
+
+// filed returns the answers and files of the pages that apply. The others were
+// never sent, so they stay their author's, who need not be the one who corrects.
+func (f *Form) filed() (draft.Answers, []draft.File) {
+	answers := draft.Answers{}
+	for _, page := range f.Pages() {
+		for _, name := range page.names() {
+			if text, typed := f.Answers[name]; typed {
+				answers[name] = text
+			}
+		}
+	}
+	return answers, slices.DeleteFunc(slices.Clone(f.Files), f.hidden())
 }
 
 func (s *Service) replacement(ctx context.Context, c citizen.Citizen, part filing.Filing) (draft.Draft, error) {

@@ -120,12 +120,6 @@ func (s *Service) SentAs(ctx context.Context, c citizen.Citizen, filingID string
 	return d, fault.OrNotFound(err)
 }
 
-// CorrectionOf returns the sent draft that corrected one of c's filings, or fault.ErrNotFound. It takes no actor.
-func (s *Service) CorrectionOf(ctx context.Context, c citizen.Citizen, filingID string) (Draft, error) {
-	d, err := selectOne(ctx, s.db, `citizen_id IN ($1) AND corrects = $2 AND filing_id <> '' ORDER BY id LIMIT 1`, c.IDs, filingID)
-	return d, fault.OrNotFound(err)
-}
-
 // Unsent lists by's drafts for c, without their files, the latest to change first.
 func (s *Service) Unsent(ctx context.Context, by actor.Actor, c citizen.Citizen) ([]Draft, error) {
 	if err := by.MayFor(actor.EditDraft, c.ID); err != nil {

@@ -84,6 +84,8 @@ func (f *filing) allow(action Action) error {
 	switch {
 	case slices.Contains(actions, action):
 		return nil
+	case f.ReplacedBy != "":
+		return fault.Conflict("filing " + f.ReplacedBy + " has been sent in its place, and there is nothing to resolve")
 	case actions == nil:
 		return fault.Conflict("the filing is " + string(f.Status) + ", and there is nothing to resolve")
 	}

@@ -1,6 +1,7 @@
 package filing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // Draft is what a procedure's form files.
@@ -16,13 +18,16 @@ type Draft struct {
 	// ID is the idempotency key, and is never empty: one draft gives one filing.
 	ID        string
 	Procedure string // its slug
-	Request   *Request
-	Parts     []Part
+	// Corrects is the ID of the citizen's refused filing that it takes the place of, if any.
+	Corrects string
+	Request  *Request
+	Parts    []Part
 }
 
 // SubmitDraft is [Service.Submit] for a draft. The filing and its parts are stored
 // together or not at all. A draft that was sent before returns that filing,
-// whatever it holds now.
+// whatever it holds now. A correction is refused with [ErrNotReplaceable] if the
+// filing that it corrects has been corrected or re-submitted meanwhile.
 func (s *Service) SubmitDraft(ctx context.Context, by actor.Actor, who string, d Draft) (Filing, error) {
 	c, err := s.mayFile(ctx, by, who)
 	if err != nil {
@@ -49,13 +54,40 @@ func (s *Service) SubmitDraft(ctx context.Context, by actor.Actor, who string, d
 		part.follow(f)
 		documents = append(documents, document{part, p.writer(i)})
 	}
-	_, err = s.keep(ctx, by, documents, nil)
+	added, err := s.keep(ctx, by, documents, func(tx *store.Tx) error {
+		if d.Corrects == "" {
+			return nil
+		}
+		return s.supersede(ctx, tx, d.Corrects, f, (*filing).correctable)
+	})
 	// Even after an error: another tab may have sent the draft, and removed its files.
 	c.IDs = append(c.IDs, f.CitizenID)
-	if sent, findErr := s.OfDraft(ctx, c, d.ID); err == nil || findErr == nil {
-		return sent, findErr
+	switch sent, findErr := s.OfDraft(ctx, c, d.ID); {
+	case findErr == nil:
+		return sent, nil
+	case err == nil && !added && errors.Is(findErr, fault.ErrNotFound):
+		return Filing{}, ErrNotReplaceable
+	default:
+		return Filing{}, cmp.Or(err, findErr)
 	}
-	return Filing{}, err
+}
+
+// correctable reports whether GDI refused f's last attempt and can sign none of
+// them, and nothing has taken its place.
+func (f *filing) correctable() bool {
+	return f.ParentID == "" && f.current().Status == AttemptRefused && !f.anyLive() && f.ReplacedBy == ""
+}
+
+// supersede puts f in the place of a refused filing, or returns errTaken if that
+// may not be. It takes the lock that a re-submission takes, so only one of the two is signed.
+func (s *Service) supersede(ctx context.Context, tx *store.Tx, refusedID string, f *filing, may func(*filing) bool) error {
+	return s.changeIn(ctx, tx, refusedID, func(refused *filing) error {
+		if !may(refused) {
+			return errTaken
+		}
+		refused.ReplacedBy = f.ID
+		return nil
+	})
 }
 
 // OfDraft returns the citizen's filing that was made from a draft, or

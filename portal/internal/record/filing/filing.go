@@ -79,12 +79,12 @@ type Filing struct {
 	ExternalID string // the caller's own
 	InReplyTo  string // the notice that it answers
 	Procedure  string // the slug of the procedure whose form made it
+	ReplacedBy string // the correction or the part that took its place after it was refused
 
 	// Parts are in the order of the form, each replacement after the part that it replaces.
 	Parts []Filing
 	// The rest is set only on a part.
 	ParentID, PartName, PartLabel string
-	ReplacedBy                    string
 	Unsent                        bool // since its parent is not signed
 	Replaceable                   bool // by [Service.ReplacePart]
 }

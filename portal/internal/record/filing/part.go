@@ -31,8 +31,8 @@ type Part struct {
 	Open func(context.Context) (io.ReadCloser, error)
 }
 
-// ErrNotReplaceable refuses to replace anything but a refused part, or to do so twice.
-var ErrNotReplaceable = fault.Conflict("only a part that GDI refused can be replaced, and only once")
+// ErrNotReplaceable refuses to replace anything but a refused filing or part, or to do so twice.
+var ErrNotReplaceable = fault.Conflict("only what GDI refused can be replaced, and only once")
 
 // ReplacePart files p in the place of a refused part, whose name and label it
 // takes, and returns the new part. draftID is as in [Draft].
@@ -73,13 +73,7 @@ func (s *Service) replace(ctx context.Context, by actor.Actor, old *filing, draf
 			return err
 		}
 		f.follow(parent)
-		return s.changeIn(ctx, tx, old.ID, func(old *filing) error {
-			if !old.replaceable() {
-				return errTaken
-			}
-			old.ReplacedBy = f.ID
-			return nil
-		})
+		return s.supersede(ctx, tx, old.ID, f, (*filing).replaceable)
 	})
 	return err
 }
