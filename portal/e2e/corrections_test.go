@@ -87,3 +87,24 @@ func TestACorrectionCopiesNothingThatWasNotSent(t *testing.T) {
 	shown := []string{string(page.Body), string(v.get(draft + "/paso/3").want(200).Body)}
 	lacks(t, "the correction", strings.Join(shown, "\n"), `value="4321"`, "tornos.csv")
 }
+
+func TestTheReceiptsOfARefusedReplyAndOfItsCorrectionSayWhichStands(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	w.publishWithParts()
+	c, notice := w.notifiedCitizen("Acta")
+	w.admin("POST", "/admin/notice-rules", `{"rule":"business-days:1","source":"Ordenanza 1","from":"2020-01-01"}`).want(201)
+	w.admin("PUT", "/admin/notifications/"+notice+"/term", `{"days":10,"reason":"Lo fija el acta"}`).want(200)
+	v := w.signedIn(c.ID)
+	refused := v.startReply(notice).reviewWithParts().sendToBeRefused(c)
+	id := v.correct(refused).sendForm()
+	w.settle()
+	receipt := func(id string) string { return receiptText(t, v.get("/tramites/"+id+"/constancia")) }
+
+	contains(t, "the refused one's", receipt(refused.id), "Recibida en término, y rechazada", "En su lugar se envió", id)
+	correction := receipt(id)
+	lacks(t, "the correction's", correction, "rechazada", "En su lugar")
+	part := get[withParts](w, "/citizens/"+c.ID+"/filings/"+id).Parts[0]
+	contains(t, "the correction's", correction, "Recibida en término", "Plano", "Contrato", part.OfficialNumber)
+	contains(t, "a part's", receipt(part.ID), "Es un adjunto", id, part.OfficialNumber)
+}

@@ -69,6 +69,9 @@ var caseStatusNames = map[filing.CaseStatus]string{
 
 func (f filingFacts) printStanding(r receiptSheet) {
 	r.field("Situación", statusNames[f.row.Status])
+	if f.row.ReplacedBy != "" {
+		r.remark("En su lugar se envió la presentación " + f.row.ReplacedBy + ", que tiene su propia fecha de recepción.")
+	}
 	r.text("Número oficial", orEmpty(f.row.OfficialNumber))
 	if at := f.own.when(ledger.FilingSigned); at != nil {
 		r.field("Firma registrada el", r.local(*at))
@@ -93,11 +96,17 @@ func (f filingFacts) printReply(r receiptSheet) {
 		return
 	}
 	r.field("Vencimiento del plazo", dueText(f.answers.dates))
+	finding := "Recibida después del vencimiento"
 	if calendar.DateOf(f.receivedAt(), r.zone) <= due.Date {
-		r.finding("Respuesta", "Recibida en término")
-	} else {
-		r.finding("Respuesta", "Recibida después del vencimiento")
+		finding = "Recibida en término"
 	}
+	switch f.row.Status {
+	case filing.Refused:
+		finding += ", y rechazada"
+	case filing.Abandoned:
+		finding += ", y cerrada sin que conste su firma"
+	}
+	r.finding("Respuesta", finding)
 	r.remark("Se compara el día de la recepción con el del vencimiento. La constancia de la notificación explica cómo se calcula.")
 }
 
