@@ -107,11 +107,11 @@ func TestAPackageHoldsNothingOfAnotherCitizen(t *testing.T) {
 	mine := w.notify(gditest.Notice{Case: theirs.Case, Documents: []gditest.NoticeDocument{{Name: "Otro documento"}, theirs.Documents[0]}})
 	for _, n := range w.inbox(mine.Citizen.ID) {
 		p := packageOf(w.api("GET", "/citizens/"+mine.Citizen.ID+"/notifications/"+n.ID+"/evidence", ""))
-		all := p.receipt()
+		texts := []string{p.receipt()}
 		for _, file := range p.files.File {
-			all += p.file(file.Name)
+			texts = append(texts, p.file(file.Name))
 		}
-		lacks(t, "the package", all, "Otro Vecino", theirs.Citizen.ID, theirs.Citizen.CountryID, path.Base(theirPath), w.events(ledger.NoticeAvailable)[0].Data.CitizenID)
+		lacks(t, "the package", strings.Join(texts, ""), "Otro Vecino", theirs.Citizen.ID, theirs.Citizen.CountryID, path.Base(theirPath), w.events(ledger.NoticeAvailable)[0].Data.CitizenID)
 		equal(t, "its events", len(p.eventTypes()), 3)
 		equal(t, "its PDF", p.file("documento.pdf"), string(w.pdfAtGDI(n.Document.ID)))
 		contains(t, "its receipt", p.receipt(), "Documento "+n.Document.Name+" Número oficial")

@@ -21,7 +21,7 @@ func TestAFormKeepsMistakesAndFilesWhatApplies(t *testing.T) {
 		page = page.answer("notas", long).shows(422, "Completá «Domicilio».", "Elegí una opción en «Rubro».", "<script>alert(1)")
 		page = page.answer("domicilio", " Mitre 120 ", "rubro", "taller", "notas", long).shows(200, "El taller")
 		page = page.answer("potencia", "1.234", "desde", "31/2/2026").shows(422, `value="1.234"`, "1,234", "una fecha que exista")
-		page = page.answer("potencia", "5000,5").shows(422, "o menos")
+		page.answer("potencia", "5000,5").shows(422, "o menos")
 
 		// Another browser finds it as it was left.
 		v := w.signedIn(c.CountryID)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -131,9 +132,7 @@ func Write(ctx context.Context, w io.Writer, use Use, srcs ...Source) error {
 func Accept(use Use) string {
 	accept := "application/pdf,image/jpeg,image/png,image/webp"
 	if use == Embedded {
-		for _, extension := range Extensions() {
-			accept += ",." + extension
-		}
+		accept += ",." + strings.Join(Extensions(), ",.")
 	}
 	return accept
 }

@@ -155,7 +155,7 @@ func TestEnsureIsNotLostOnAStepThatIsEnding(t *testing.T) {
 }
 
 func TestAStepThatPanicsIsTriedAgain(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		var once sync.Once
 		f.step = func(ctx context.Context, _ string) (time.Time, error) {
 			return time.Time{}, f.db.Write(ctx, func(*store.Tx) error {

@@ -27,10 +27,10 @@ func (s *server) staffRoutes() {
 type grantOption struct{ Value, Text, Help string }
 
 var roleOptions = []grantOption{
-	{string(actor.RoleDesk), "Mesa de entradas", "Busca personas, entrega notificaciones, corrige sus datos y registra representantes."},
-	{string(actor.RoleLegal), "Legales", "Lee lo mismo que la mesa de entradas, exporta, suprime datos y consulta la auditoría."},
+	{string(actor.RoleDesk), "Mesa de entradas", "Busca personas, entrega notificaciones, corrige sus datos, registra representantes y presenta trámites en persona."},
+	{string(actor.RoleLegal), "Legales", "Lee lo mismo que la mesa de entradas, fija reglas y plazos, descarga pruebas, exporta, suprime datos y consulta la auditoría."},
 	{string(actor.RoleOperator), "Operación", "Atiende el estado, los callbacks, los trámites trabados y los destinos."},
-	{string(actor.RoleAdmin), "Administración", "Hace todo lo anterior, y maneja el equipo y los tokens."},
+	{string(actor.RoleAdmin), "Administración", "Hace todo lo anterior, y maneja el equipo, los tokens y los formularios."},
 }
 
 var staffAdvice = view.Advice{

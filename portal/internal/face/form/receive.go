@@ -54,7 +54,7 @@ func (v visit) receive(page submission.Page) (texts map[string]string, refused v
 	for range maxInputs {
 		part, err := parts.NextPart()
 		switch {
-		case err == io.EOF:
+		case err == io.EOF: //nolint:errorlint // a wrapped EOF is a body that was cut short
 			return texts, refused, nil
 		case err != nil:
 			return nil, refused, errUnread

@@ -115,10 +115,10 @@ func ownProgress(f filing.Filing) progress {
 }
 
 func senderOf(f filing.Filing) string {
-	switch {
-	case f.FiledBy.Kind == actor.KindStaff:
+	switch f.FiledBy.Kind {
+	case actor.KindStaff:
 		return "en la mesa de entradas"
-	case f.FiledBy.Kind == actor.KindRepresentative:
+	case actor.KindRepresentative:
 		return "por " + cmp.Or(f.Representative, "otra persona") + ", como representante"
 	}
 	return ""

@@ -10,8 +10,9 @@ import (
 
 func TestACodeIsReadAsPeopleTypeIt(t *testing.T) {
 	const code = "01ABCDEFGHJKMNPQRSTVWXYZ10"
+	const untidy = " oIab-cdef.ghjk mnpq\u00a0rstv wxyz lO\n"
 	for typed, want := range map[string]bool{
-		code: true, Grouped(code): true, " oIab-cdef.ghjk mnpq\u00a0rstv wxyz lO\n": true, "https://portal.example.org/verificar/" + code + "/": true,
+		code: true, Grouped(code): true, untidy: true, "https://portal.example.org/verificar/" + code + "/": true,
 		"": false, code[1:]: false, code + "0": false, code[:25] + "1": false, code[:25] + "U": false, strings.Repeat(code, 1000): false,
 	} {
 		if got, ok := ParseCode(typed); ok != want || ok && got != code {

@@ -55,7 +55,8 @@ func (f *Form) request(ctx context.Context, embedded []draft.File) (*filing.Requ
 	v := f.Version
 	r := &filing.Request{DocumentTypeAcronym: v.DocumentTypeAcronym, Reference: v.Title, InReplyTo: f.InReplyTo}
 	if v.CaseTemplateID != "" && f.InReplyTo == "" {
-		r.NewCase = &filing.NewCase{CaseTemplateID: v.CaseTemplateID, Reference: fmt.Sprintf("%.*s", maxCaseReference, v.Title+" - "+f.Citizen.Person().Name)}
+		reference := strings.TrimSuffix(v.Title+" - "+f.Citizen.Person().Name, " - ") // GDI may have yet to say who they are
+		r.NewCase = &filing.NewCase{CaseTemplateID: v.CaseTemplateID, Reference: fmt.Sprintf("%.*s", maxCaseReference, reference)}
 	}
 	if v.GDI.HasForm {
 		r.FormData = f.formData()

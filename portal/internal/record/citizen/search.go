@@ -183,13 +183,15 @@ func (s *Service) search(ctx context.Context, m matcher, p page.Request) (page.L
 type byName []string
 
 func (words byName) after(ctx context.Context, q store.Querier, from entry, limit int) (entries []entry, err error) {
-	query := `SELECT word AS key, words, citizen_id AS id FROM citizen_words WHERE word >= $1 AND word < $4 AND (word, words, citizen_id) > ($1, $2, $3)`
+	conditions := []string{`word >= $1 AND word < $4 AND (word, words, citizen_id) > ($1, $2, $3)`}
 	args := []any{cmp.Or(from.Key, words[0]), from.Words, from.ID, words[0] + string(unicode.MaxRune)}
 	for _, word := range words[1:] {
 		args = append(args, "% "+word+"%") // letters and digits: nothing that LIKE reads
-		query += fmt.Sprintf(` AND words LIKE $%d`, len(args))
+		conditions = append(conditions, fmt.Sprintf(`words LIKE $%d`, len(args)))
 	}
-	err = q.Select(ctx, &entries, fmt.Sprintf(`%s ORDER BY word, words, citizen_id LIMIT %d`, query, limit), args...)
+	err = q.Select(ctx, &entries, fmt.Sprintf(`
+		SELECT word AS key, words, citizen_id AS id FROM citizen_words
+		WHERE %s ORDER BY word, words, citizen_id LIMIT %d`, strings.Join(conditions, " AND "), limit), args...)
 	return entries, err
 }
 

@@ -56,7 +56,7 @@ func (d *Definition) fit(c Catalog) {
 	if d.Steps = steps; steps == nil {
 		d.Steps = c.defaultSteps()
 	} else if homeless != nil {
-		d.Steps = append(steps, Step{Title: "Otros datos", Fields: homeless})
+		d.Steps = slices.Concat(steps, []Step{{Title: "Otros datos", Fields: homeless}})
 	}
 }
 

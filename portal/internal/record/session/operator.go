@@ -52,7 +52,7 @@ func (s *Service) SignInOperator(ctx context.Context, a OperatorAttempt) (sessio
 		return session, ErrTokenSignInOff
 	}
 	limit := throttle.Limit{Source: throttle.Network(a.Client), Failures: maxFailures, Window: failureWindow}
-	if _, err := s.find(ctx, s.browser, a.Browser); err == nil {
+	if err := s.checkLive(ctx, s.browser, a.Browser); err == nil {
 		limit.Source, session.Browser = s.browser.hash(a.Browser), a.Browser
 	} else if !errors.Is(err, store.ErrNotFound) {
 		return session, err
@@ -83,7 +83,7 @@ func (s *Service) SignInOperator(ctx context.Context, a OperatorAttempt) (sessio
 
 // Operator returns ErrNoSession unless session is a live one of the console's.
 func (s *Service) Operator(ctx context.Context, session string) error {
-	_, err := s.find(ctx, s.console, session)
+	err := s.checkLive(ctx, s.console, session)
 	return missingAs(ErrNoSession, err)
 }
 

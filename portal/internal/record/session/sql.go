@@ -42,13 +42,12 @@ func (s *Service) findSession(ctx context.Context, token string) (found storedSe
 	return found, nil
 }
 
-// find returns store.ErrNotFound unless the token is live.
-func (s *Service) find(ctx context.Context, k kind, token string) (citizenID string, err error) {
+// checkLive returns store.ErrNotFound unless the token is live.
+func (s *Service) checkLive(ctx context.Context, k kind, token string) error {
 	if token == "" {
-		return "", store.ErrNotFound
+		return store.ErrNotFound
 	}
-	err = s.db.Get(ctx, &citizenID, `SELECT citizen_id FROM tokens WHERE hash = $1 AND expires_at > $2`, k.hash(token), s.db.Now())
-	return citizenID, err
+	return s.db.Get(ctx, new(int), `SELECT 1 FROM tokens WHERE hash = $1 AND expires_at > $2`, k.hash(token), s.db.Now())
 }
 
 func (s *Service) revoke(ctx context.Context, hashes ...string) error {
