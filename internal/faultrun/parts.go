@@ -25,7 +25,7 @@ func slugOf(i int) string { return fmt.Sprintf("tramite-%d", i+1) }
 // errandOfCase returns the errand's reference within that of its case, to which
 // a form adds a dash and the citizen's name, if the portal knows it yet.
 func errandOfCase(reference string) string {
-	reference, _, _ = strings.Cut(reference, " -")
+	reference, _, _ = strings.Cut(reference, " - ")
 	return reference
 }
 
