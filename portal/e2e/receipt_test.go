@@ -92,14 +92,14 @@ func TestNoTextBreaksAReceipt(t *testing.T) {
 		Citizen: gditest.Citizen{CountryID: "X-1", FullName: "Yvytỹ\r\n\tИванов 李 😀\u202e\x07"},
 		Case:    gditest.NoticeCase{Reference: strings.Repeat("Muy largo\n", 10_000)},
 		Documents: []gditest.NoticeDocument{{
-			Name: markup + " " + strings.Repeat("W", 500), OfficialNumber: "../\"a\"\r\nSet-Cookie: " + strings.Repeat("é9", 60),
+			Name: markup + " " + strings.Repeat("Ñ", 500), OfficialNumber: "../\"a\"\r\nSet-Cookie: " + strings.Repeat("é9", 60),
 		}},
 	})
 	r := w.api("GET", onlyNoticePath(w, n.Citizen)+"/receipt", "")
 	text := receiptText(t, r)
 	contains(t, "the receipt", text, markup, "Nombre Yvyty Иванов \uFFFD \uFFFD Identificación X-1", "largo… Fechas", "Página 2 de 2",
 		w.events(ledger.NoticeAvailable)[0].Evidence.Hash)
-	equal(t, "letters of the long word", strings.Count(text, "W"), 500)
+	equal(t, "letters of the long word", strings.Count(text, "Ñ"), 500)
 	if name := r.Header.Get("Content-Disposition"); !regexp.MustCompile(`^inline; filename=constancia-[\w-]{100}\.pdf$`).MatchString(name) {
 		t.Errorf("Content-Disposition is %q", name)
 	}
