@@ -11,7 +11,9 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-chi/chi/v5"
 
@@ -27,9 +29,11 @@ const (
 
 // Pages is a set of templates in the site's layout.
 type Pages struct {
-	site      *Site
-	frame     Frame
-	templates map[string]*template.Template
+	site  *Site
+	frame Frame
+	// templates are parsed on first use: each has its own copy of the layout, and
+	// together they would take 10 MB.
+	templates map[string]func() (*template.Template, error)
 }
 
 // Frame is what surrounds a page.
@@ -74,15 +78,19 @@ func (s *Site) Pages(templates fs.FS, funcs template.FuncMap, frame Frame) (*Pag
 	if err != nil {
 		return nil, err
 	}
-	p := &Pages{site: s, frame: frame, templates: map[string]*template.Template{"": layout}}
+	p := &Pages{site: s, frame: frame, templates: map[string]func() (*template.Template, error){"": sync.OnceValues(layout.Clone)}}
 	for _, name := range names {
-		t, err := layout.Clone()
-		if err != nil {
+		parse := func() (*template.Template, error) {
+			t, err := layout.Clone()
+			if err != nil {
+				return nil, err
+			}
+			return t.ParseFS(templates, append(slices.Clip(shared), name)...)
+		}
+		if _, err := parse(); err != nil { // a mistake stops the start, not a visitor
 			return nil, err
 		}
-		if p.templates[strings.TrimSuffix(path.Base(name), ".html")], err = t.ParseFS(templates, append(shared, name)...); err != nil {
-			return nil, err
-		}
+		p.templates[strings.TrimSuffix(path.Base(name), ".html")] = sync.OnceValues(parse)
 	}
 	return p, nil
 }
@@ -153,8 +161,12 @@ type Page struct {
 // Show answers with a page, or with nothing if it cannot be made whole.
 func (v *Visit) Show(page Page) error {
 	site := v.pages.site
+	t, err := v.pages.templates[page.Template]()
+	if err != nil {
+		return fmt.Errorf("show %s: %w", page.Template, err)
+	}
 	var body bytes.Buffer
-	err := v.pages.templates[page.Template].Execute(&body, struct {
+	err = t.Execute(&body, struct {
 		Page
 		Frame
 		Name, Current, Version, TownURL string

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
@@ -31,7 +32,7 @@ const (
 )
 
 var (
-	ownName = regexp.MustCompile(`^\pL[\pL\pN_-]{0,63}$`)
+	ownName = regexp.MustCompile(`^\pL[\pL\pN_-]*$`)
 	// reservedName matches the inputs and IDs that the form's pages have of their own.
 	reservedName = regexp.MustCompile(`^(once|por|_.*|.*-(error|ayuda))$`)
 )
@@ -204,7 +205,7 @@ func distinctOptions(options []string) bool {
 }
 
 func (c *checker) checkOwnName(path, name string) {
-	if !ownName.MatchString(name) {
+	if !isOwnName(name) {
 		c.add(path, BadName, name)
 	}
 }
@@ -267,4 +268,9 @@ func (c *checker) checkAttachments() {
 	if embedded > maxEmbedded {
 		c.add("attachments", TooManyEmbedded, strconv.Itoa(maxEmbedded))
 	}
+}
+
+// isOwnName counts the length apart: a counted Unicode class would compile to 4 MB.
+func isOwnName(name string) bool {
+	return utf8.RuneCountInString(name) <= 64 && ownName.MatchString(name)
 }
