@@ -62,7 +62,7 @@ func TestWhateverAFormAcceptsGDIAccepts(t *testing.T) {
 	const forms, oddTries = 30, 6
 	w := newWorld(t, dbtest.SQLite(t))
 	v, random := w.signedIn(w.citizen().ID), rand.New(rand.NewPCG(12, 3))
-	contents := []string{"", "a;b\n", "a\x00b", "%PDF", pdfOfSize(1, " "), "\r\n" + pdfOfSize(2, " "), "\xff\xd8\xff", smallPhoto(t, 2), smallPhoto(t, 1)}
+	contents := []string{"", "a;b\n", "a\x00b", "%PDF", pdfOfSize(1), "\r\n" + pdfOfSize(2), "\xff\xd8\xff", smallPhoto(t, 2), smallPhoto(t, 1)}
 	for n := range forms {
 		definition, err := json.Marshal(procedure.Document{Definition: randomProcedure(random), Published: true})
 		must(t, err)
