@@ -24,7 +24,7 @@ func TestUploadsAreJudgedOnTheirStepAndTheGoodOnesKept(t *testing.T) {
 	page := first.answer("domicilio", "Mitre 120", "rubro", "taller").answer("potencia", "3")
 	photo := chosenFile{"plano", "FOTO 1.JPG", smallPhoto(t, 1)}
 	page = page.upload(
-		chosenFile{"plano", "pesado.pdf", pdfOfSize(20<<20)}, chosenFile{"plano", "nota.txt", "hola"}, photo, photo,
+		chosenFile{"plano", "pesado.pdf", pdfOfSize(20 << 20)}, chosenFile{"plano", "nota.txt", "hola"}, photo, photo,
 		chosenFile{"plano", "otro.pdf", pdfOfSize(1)}, chosenFile{"ajeno", "x.txt", "x"},
 	).shows(422, "«pesado.pdf»", "más de 20 MB", "«nota.txt»", "«otro.pdf»", "un solo PDF", "FOTO 1.pdf")
 	equal(t, "blobs", w.draftBlobs(), 1)
@@ -43,7 +43,7 @@ func TestUploadsAreJudgedOnTheirStepAndTheGoodOnesKept(t *testing.T) {
 	}
 	equal(t, "blobs", w.draftBlobs(), 0)
 
-	large := chosenFile{"plano", "grande.pdf", pdfOfSize(13<<20)}
+	large := chosenFile{"plano", "grande.pdf", pdfOfSize(13 << 20)}
 	page.upload(chosenFile{"motores", "motores.txt", strings.Repeat("m", 13<<20)}, large).shows(422, "25 MB en total")
 	// The list is no longer asked for, so it gives way.
 	first.answer("domicilio", "Mitre 120", "rubro", "kiosco").upload(large).shows(200, "Revisá antes de enviar", "grande.pdf")
