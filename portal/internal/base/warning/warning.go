@@ -76,9 +76,3 @@ func RemoveBefore(ctx context.Context, db *store.DB, before time.Time) error {
 	_, err := db.Exec(ctx, `DELETE FROM warnings WHERE created_at < $1`, before)
 	return err
 }
-
-// Erase drops a person's warnings, unsent, and with them their addresses.
-func Erase(ctx context.Context, tx *store.Tx, citizenIDs []string) error {
-	_, err := tx.Exec(ctx, `DELETE FROM warnings WHERE citizen_id IN ($1)`, citizenIDs)
-	return err
-}
