@@ -66,6 +66,11 @@ type Config struct {
 
 	NotificadoWebhookSecret string
 
+	// Town is the town's acronym at GDI.
+	Town string
+	// DatabaseMaxConnections is zero for the default.
+	DatabaseMaxConnections int
+
 	// Now is the one clock of the portal and its jobs. Nil means time.Now.
 	Now func() time.Time
 	// Logger is nil for slog.Default.
@@ -129,7 +134,7 @@ func (c Config) tidied() Config {
 			*field = strings.ToLower(scheme) + "://" + rest
 		}
 	}
-	c.URL = strings.TrimRight(c.URL, "/")
+	c.URL, c.Town = strings.TrimRight(c.URL, "/"), strings.ToUpper(c.Town)
 	if isPort(c.Addr) {
 		c.Addr = "127.0.0.1:" + c.Addr
 	}

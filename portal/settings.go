@@ -84,6 +84,9 @@ func (c *Config) serverSettings(logLevel *slog.Level) []settings.Setting {
 		Name: "PORTAL_TRUSTED_PROXIES", Field: settings.Of(&c.TrustedProxies, settings.Networks), Example: "CIDR,…",
 		Help: "Addresses and CIDRs of the proxies whose X-Forwarded-For is believed.", More: "Without it, everyone behind a proxy shares one address when sign-in is throttled.",
 	}, {
+		Name: "PORTAL_TOWN", Field: settings.Text(&c.Town, checkTown), Example: "ACRONYM",
+		Help: "The town's acronym at GDI. The database records it, and then refuses any other.", More: "In any letter case. See [many towns](hosting.md).",
+	}, {
 		Name: "PORTAL_NAME", Field: settings.Text(&c.Name), Unset: "the name that GDI last sent", Example: "NAME",
 		Help: "The municipality's name, on pages and in mail.",
 	}, {
@@ -115,6 +118,9 @@ func (c *Config) storageSettings() []settings.Setting {
 		Name: "DATABASE_URL", Field: settings.Text(&c.DatabaseURL, checkDatabaseURL), Unset: "SQLite", Example: "URL",
 		Help: "A PostgreSQL database. With a password, use the variable.",
 		More: "`postgres://user:password@host/database`, or `postgresql://`. Add `?sslmode=disable` for a server without TLS.",
+	}, {
+		Name: "DATABASE_MAX_CONNECTIONS", Field: settings.Of(&c.DatabaseMaxConnections, parseConnections, checkConnections), Default: "16",
+		Help: "The most connections that the process opens to PostgreSQL, 3 or more.", More: "See [capacity](hosting.md#capacity).",
 	}, {
 		Name: "PORTAL_BLOB_URL", Field: settings.Text(&c.BlobURL, blob.CheckURL), Unset: "`PORTAL_DATA_DIR/blobs`", Example: "URL",
 		Help: "An S3 bucket, for replicas with no shared disk.",

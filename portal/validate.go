@@ -1,6 +1,7 @@
 package portal
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -13,13 +14,17 @@ import (
 	"unicode"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/settings"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/session"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
 // These are the checks that the table of settings names. None quotes a value.
 
-const minTokenLength = 32
+const (
+	minTokenLength = 32
+	minConnections = 3
+)
 
 func require(ok bool, cause string) error {
 	if ok {
@@ -46,6 +51,19 @@ func checkCallbackURL(text string) error {
 
 func atLeast(least int) func(int) error {
 	return func(n int) error { return require(n >= least, fmt.Sprintf("must be %d or more", least)) }
+}
+
+func parseConnections(text string) (int, error) {
+	n, err := settings.Count(text)
+	return n, cmp.Or(err, atLeast(minConnections)(n))
+}
+
+// checkConnections lets zero pass: a [Config] has it when its author knew of no such field.
+func checkConnections(n int) error { return atLeast(minConnections)(cmp.Or(n, minConnections)) }
+
+func checkTown(acronym string) error {
+	return require(len(acronym) <= 64 && !strings.ContainsFunc(acronym, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }),
+		"must be the acronym alone, as MSOL is in RESO-2026-00000001-MSOL-OBRA")
 }
 
 func checkToken(token string) error {

@@ -2,7 +2,7 @@
 // filings while it breaks everything around them, and then holds the portal
 // against the simulator's own record.
 //
-//	go run ./internal/faultrun [-seed N] [-long] [-database-url URL | -pg-bin DIR]
+//	go run ./internal/faultrun [-seed N] [-long] [-connections N] [-database-url URL | -pg-bin DIR]
 //
 // It runs one process on SQLite, or two on PostgreSQL. The seed fixes the work
 // and the order of the faults, but not how the processes interleave. Exit 1
@@ -30,6 +30,8 @@ type plan struct {
 	citizens, callbacks int
 	filers, filings     int
 	kills, outages      int // outages are the database's
+	// haste is how much faster GDI's time passes, so that its retries come within the run.
+	haste time.Duration
 	// patient waits out the 90 s for which the portal looks for a case that GDI
 	// may have opened. It must be set if a citizen has several filings, since the
 	// others' cases wait meanwhile.
@@ -37,24 +39,26 @@ type plan struct {
 }
 
 var (
-	shortRun = plan{storm: 20 * time.Second, citizens: 300, callbacks: 4000, filers: 60, filings: 60, kills: 8, outages: 2}
-	longRun  = plan{storm: 140 * time.Second, citizens: 5000, callbacks: 100_000, filers: 300, filings: 400, kills: 55, outages: 8, patient: true}
+	shortRun = plan{storm: 20 * time.Second, citizens: 300, callbacks: 4000, filers: 60, filings: 60, kills: 8, outages: 2, haste: 50}
+	longRun  = plan{storm: 8 * time.Minute, citizens: 10_000, callbacks: 500_000, filers: 700, filings: 900, kills: 250, outages: 20, haste: 20, patient: true}
 )
 
-// runLimit keeps the simulator, which ages fast, within the day that its idempotency keys last.
-const runLimit = 20 * time.Minute
+// limit keeps the simulator within the day that its idempotency keys last.
+func (p plan) limit() time.Duration { return 20 * time.Hour / p.haste }
 
 type options struct {
 	seed                       uint64
 	long                       bool
 	databaseURL, pgBin, binary string
+	connections                string
 }
 
 func main() {
 	log.SetFlags(log.Ltime)
 	var o options
 	flag.Uint64Var(&o.seed, "seed", 1, "seed of the work and the faults")
-	flag.BoolVar(&o.long, "long", false, "100,000 callbacks and 55 kills, in some minutes")
+	flag.BoolVar(&o.long, "long", false, "500,000 callbacks and 250 kills")
+	flag.StringVar(&o.connections, "connections", "", "each process's DATABASE_MAX_CONNECTIONS")
 	flag.StringVar(&o.databaseURL, "database-url", "", "create a database on the PostgreSQL at this `URL`; the server is never stopped, only the connections to it are cut")
 	flag.StringVar(&o.pgBin, "pg-bin", "", "start a PostgreSQL from the binaries in this `directory`, and really crash and restart it")
 	flag.StringVar(&o.binary, "binary", "", "run this gdi-portal `file` instead of building one")
@@ -72,14 +76,14 @@ func faultRun(ctx context.Context, o options) (err error) {
 	if o.databaseURL != "" && o.pgBin != "" {
 		return errors.New("give -database-url or -pg-bin, not both")
 	}
-	ctx, cancel := context.WithTimeout(ctx, runLimit)
-	defer cancel()
 	r := &run{plan: shortRun, seed: o.seed}
 	if o.long {
 		r.plan = longRun
 	}
+	ctx, cancel := context.WithTimeout(ctx, r.limit())
+	defer cancel()
 	// The limit is high enough for the filings, and the archive takes what they leave.
-	r.site = rig.Site{Binary: o.binary, Settings: []string{"GDI_RATE_LIMIT=2400"}}
+	r.site = rig.Site{Binary: o.binary, Settings: []string{"GDI_RATE_LIMIT=2400", "DATABASE_MAX_CONNECTIONS=" + o.connections}}
 	if r.site.Dir, err = os.MkdirTemp("", "gdi-portal-faultrun-"); err != nil {
 		return err
 	}

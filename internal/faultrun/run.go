@@ -18,8 +18,7 @@ import (
 )
 
 const (
-	// GDI's time passes 50 times faster, so that its retries come within the run.
-	ageEvery, ageBy = 100 * time.Millisecond, 5 * time.Second
+	ageEvery = 100 * time.Millisecond
 	// restLimit is the three minutes in which work resumes after a crash, and
 	// then time for a case that is never found and for another waiting behind it.
 	restLimit = 7 * time.Minute
@@ -67,7 +66,7 @@ func (r *run) play(ctx context.Context) (err error) {
 	defer cancel()
 	aging.Go(func() {
 		for rig.Sleep(ctx, ageEvery) {
-			r.gdi.Age(ageBy)
+			r.gdi.Age(ageEvery * r.haste)
 		}
 	})
 
