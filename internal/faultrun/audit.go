@@ -47,7 +47,10 @@ func (r *run) audit(ctx context.Context) error {
 		}
 	}
 	if err := r.site.VerifyLedger(ctx, "--head", fmt.Sprintf("%d:%s", status.LedgerHead.Seq, status.LedgerHead.Hash)); err != nil {
-		found.Add("the ledger does not verify", "%v", err)
+		found.Add("the ledger or a seal does not verify", "%v", err)
+	}
+	if err := r.auditPackages(ctx, found); err != nil {
+		return err
 	}
 
 	events = slices.DeleteFunc(events, func(e webhook.PortalEvent) bool { return e.Data.FilingID == "" })

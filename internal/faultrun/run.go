@@ -72,7 +72,7 @@ func (r *run) play(ctx context.Context) (err error) {
 
 	log.Printf("%d process(es): %d callbacks and %d filings over at least %v of faults", replicas, r.callbacks, r.filings, r.storm)
 	group, stormCtx := errgroup.WithContext(ctx)
-	for _, part := range []func(context.Context) error{r.notify, r.file, r.crash, r.spoil} {
+	for _, part := range []func(context.Context) error{r.notify, r.file, r.certify, r.crash, r.spoil} {
 		group.Go(func() error { return part(stormCtx) })
 	}
 	if err := group.Wait(); err != nil {

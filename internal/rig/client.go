@@ -2,8 +2,10 @@ package rig
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -107,6 +109,15 @@ func (n Notice) PDFPath() string {
 // Notices returns the whole municipality's notices.
 func (s *Server) Notices(ctx context.Context) ([]Notice, error) {
 	return list[Notice](ctx, s, "/notifications")
+}
+
+// NewestNotice returns the municipality's latest notice, and fails if it has none.
+func (s *Server) NewestNotice(ctx context.Context) (Notice, error) {
+	p, err := get[page[Notice]](ctx, s, "/notifications?limit=1")
+	if len(p.Items) == 0 {
+		return Notice{}, cmp.Or(err, errors.New("there is no notice yet"))
+	}
+	return p.Items[0], nil
 }
 
 // Inbox returns all of a citizen's notices.
