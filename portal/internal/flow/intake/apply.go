@@ -3,7 +3,6 @@ package intake
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/notice"
@@ -26,14 +25,6 @@ const (
 	Dismissed CallbackStatus = "dismissed"
 )
 
-// A large batch is cheaper, but holds SQLite's only writer for longer.
-const (
-	batchCallbacks = 1000
-	batchInBurst   = 100
-	batchBytes     = 1 << 20
-	batchDocuments = 1000 // in one commit
-)
-
 // progress is how far the documents of a notice have been applied.
 type progress struct {
 	DocumentsDone  int  `db:"documents_done"` // counted only while it is pending
@@ -51,66 +42,6 @@ type verdict struct {
 	status     CallbackStatus
 	event, why string
 	progress
-}
-
-// applyPending applies the oldest small callbacks, and a part of the oldest
-// large one, which therefore delays none of them.
-func (s *Service) applyPending(ctx context.Context) (more bool, err error) {
-	limit := batchCallbacks
-	if s.keeper.inBurst() {
-		// Senders are waiting for their answers, while what is on disk can be
-		// applied a moment later: take small batches, and a third of the time.
-		limit = batchInBurst
-		defer func(start time.Time) { time.Sleep(min(2*time.Since(start), 100*time.Millisecond)) }(time.Now())
-	}
-	small, full, largeID, err := s.pending(ctx, limit)
-	if err != nil {
-		return false, err
-	}
-	for _, c := range small {
-		c.parse()
-	}
-	for _, batch := range batches(small) {
-		unfinished, err := s.apply(ctx, batch)
-		if err != nil {
-			return false, err
-		}
-		more = more || unfinished
-	}
-	if largeID != "" {
-		return true, s.applyLarge(ctx, largeID)
-	}
-	s.large = nil
-	return more || full, nil
-}
-
-// batches cuts callbacks into runs of at most batchDocuments, or of one callback.
-func batches(callbacks []*stored) (runs [][]*stored) {
-	documents := 0
-	for i, c := range callbacks {
-		if documents += len(c.documents()); i == 0 || documents > batchDocuments {
-			runs, documents = append(runs, nil), len(c.documents())
-		}
-		runs[len(runs)-1] = append(runs[len(runs)-1], c)
-	}
-	return runs
-}
-
-// applyLarge applies the next part of a callback, which it parses only once.
-func (s *Service) applyLarge(ctx context.Context, id string) error {
-	if s.large == nil || s.large.ID != id {
-		c := new(stored)
-		if err := s.db.Get(ctx, c, selectStored+`WHERE id = $1`, id); err != nil {
-			return err
-		}
-		c.parse()
-		s.large = c
-	}
-	unfinished, err := s.apply(ctx, []*stored{s.large})
-	if err == nil && !unfinished {
-		s.large = nil
-	}
-	return err
 }
 
 // apply commits a batch, and reports whether any of it is still pending. What

@@ -18,6 +18,8 @@ const (
 	linger = 20 * time.Millisecond
 	// crowd is how many callbacks in one commit tell of a burst.
 	crowd = 4
+	// lull is how long after the last crowd a burst has ended.
+	lull = 100 * time.Millisecond
 )
 
 var errBacklog = errors.New("too many callbacks are waiting for the database")
@@ -32,7 +34,8 @@ type keeper struct {
 	next       *batch
 	committing bool
 	lingering  bool
-	crowdedAt  time.Time // when a crowd last shared a commit
+	// When a crowd first and last shared a commit, in the latest burst.
+	crowdedSince, crowdedAt time.Time
 }
 
 type batch struct {
@@ -80,6 +83,9 @@ func (k *keeper) commitAll() {
 		b := k.next
 		k.next, k.committing = nil, b != nil
 		if b != nil && len(b.callbacks) >= crowd {
+			if time.Since(k.crowdedAt) >= lull {
+				k.crowdedSince = time.Now()
+			}
 			k.crowdedAt = time.Now()
 		}
 		k.mu.Unlock()
@@ -119,9 +125,9 @@ func (k *keeper) announce() {
 	})
 }
 
-// inBurst reports whether callbacks are crowding in.
-func (k *keeper) inBurst() bool {
+// burst reports whether callbacks are crowding in, and for how long they have been.
+func (k *keeper) burst() (lasted time.Duration, underWay bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return time.Since(k.crowdedAt) < 100*time.Millisecond
+	return time.Since(k.crowdedSince), time.Since(k.crowdedAt) < lull
 }

@@ -19,6 +19,10 @@ const isPending = `NOT kept AND status = 'pending'`
 const oldestWithStatus = `FROM callbacks WHERE NOT kept AND status BETWEEN $1 AND $1
 	ORDER BY status, id LIMIT (SELECT CAST($2 AS integer))`
 
+// nextWithStatus also takes the ID to start after.
+const nextWithStatus = `FROM callbacks WHERE NOT kept AND (status, id) > ($1, $3) AND status <= $1
+	ORDER BY status, id LIMIT (SELECT CAST($2 AS integer))`
+
 const intoCallbacks = "callbacks (id, source, received_at, signature, body)"
 
 func insertCallbacks(ctx context.Context, db *store.DB, callbacks []arrival) error {
@@ -44,29 +48,32 @@ func tryInsert(ctx context.Context, tx *store.Tx, body []byte) error {
 
 const selectStored = `SELECT id, source, received_at, body FROM callbacks `
 
-// pending returns the oldest small callbacks that make a batch, whether it is
-// full, and the ID of the oldest large one that it passed over. Sizes are read
-// first, since any one body may be 4 MiB.
-func (s *Service) pending(ctx context.Context, limit int) (small []*stored, full bool, largeID string, err error) {
+// pending returns the oldest callbacks after an ID that make a load. Sizes are
+// read first, since any one body may be 4 MiB.
+func (s *Service) pending(ctx context.Context, afterID string, limit int) (l load, err error) {
 	var sizes []struct {
 		ID    string `db:"id"`
 		Bytes int    `db:"bytes"`
 	}
-	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes `+oldestWithStatus, Pending, limit)
+	err = s.db.Select(ctx, &sizes, `SELECT id, length(body) AS bytes `+nextWithStatus, Pending, limit, afterID)
 	if err != nil || len(sizes) == 0 {
-		return nil, false, "", err
+		return l, err
 	}
 	n, bytes := 0, 0
 	for ; n < len(sizes) && bytes < batchBytes; n++ {
 		if sizes[n].Bytes <= smallBytes {
 			bytes += sizes[n].Bytes
-		} else if largeID == "" {
-			largeID = sizes[n].ID
+		} else if l.largeID == "" {
+			l.largeID = sizes[n].ID
 		}
 	}
-	err = s.db.Select(ctx, &small, selectStored+`WHERE `+isPending+` AND id BETWEEN $1 AND $2 AND length(body) <= $3 ORDER BY id LIMIT $4`,
-		sizes[0].ID, sizes[n-1].ID, smallBytes, n)
-	return small, n == limit || bytes >= batchBytes, largeID, err
+	l.lastID, l.full = sizes[n-1].ID, n == limit || bytes >= batchBytes
+	err = s.db.Select(ctx, &l.small, selectStored+`WHERE `+isPending+` AND id BETWEEN $1 AND $2 AND length(body) <= $3 ORDER BY id LIMIT $4`,
+		sizes[0].ID, l.lastID, smallBytes, n)
+	for _, c := range l.small {
+		c.parse()
+	}
+	return l, err
 }
 
 // lockPending takes the lock that lets one replica apply at a time, and returns the
