@@ -70,6 +70,8 @@ type Config struct {
 	Town string
 	// DatabaseMaxConnections is zero for the default.
 	DatabaseMaxConnections int
+	// BackupMaxAge is zero for no limit.
+	BackupMaxAge time.Duration
 
 	// Now is the one clock of the portal and its jobs. Nil means time.Now.
 	Now func() time.Time

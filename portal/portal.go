@@ -94,15 +94,18 @@ func (p *Portal) openStorage(ctx context.Context) (err error) {
 	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
 		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
 	}
-	if cfg.DatabaseURL == "" {
-		lock := flock.New(filepath.Join(cfg.DataDir, "serve.lock"))
-		if locked, err := lock.TryLock(); err != nil {
-			return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
-		} else if !locked {
-			return fmt.Errorf("another gdi-portal is already serving %s; SQLite takes one process, and replicas need DATABASE_URL", cfg.DataDir)
-		}
-		p.closers = append(p.closers, lock.Unlock)
+	// Replicas on PostgreSQL share the lock, which then only tells a command that the directory is in use.
+	lock := flock.New(filepath.Join(cfg.DataDir, "serve.lock"))
+	take := lock.TryLock
+	if cfg.DatabaseURL != "" {
+		take = lock.TryRLock
 	}
+	if locked, err := take(); err != nil {
+		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
+	} else if !locked {
+		return fmt.Errorf("another gdi-portal is already serving %s; SQLite takes one process, and replicas need DATABASE_URL", cfg.DataDir)
+	}
+	p.closers = append(p.closers, lock.Unlock)
 	if p.db, err = store.Open(ctx, store.Config{URL: cfg.DatabaseURL, Dir: cfg.DataDir, Now: cfg.Now}); err != nil {
 		return err
 	}

@@ -132,6 +132,9 @@ func (c *Config) storageSettings() []settings.Setting {
 		Name: "PORTAL_RETENTION", Field: settings.Of(&c.Retention, settings.Duration, checkRetention), Default: "90d",
 		Help: "How long to keep finished filings' contents, delivery logs and spare callbacks.",
 		More: "In days, or hours as in `2160h`. See [what it erases](privacy.md#what-is-kept).",
+	}, {
+		Name: "PORTAL_BACKUP_MAX_AGE", Field: settings.Of(&c.BackupMaxAge, settings.DurationOrOff), Default: "2d",
+		Help: "How old the last good backup may be before it is a concern, or off.", More: "See [backups](backups.md#knowing-that-they-happen).",
 	}}
 }
 

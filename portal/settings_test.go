@@ -45,7 +45,7 @@ func TestSettingsDefaults(t *testing.T) {
 		GDIURL: "https://gdi.example", GDIAPIKey: "key", GDIWebhookSecret: "secret", APIToken: apiToken,
 		GDICallbackURL: "http://127.0.0.1:8080/webhooks/gdi", GDIRateLimit: 60, Addr: "127.0.0.1:8080", URL: "http://127.0.0.1:8080",
 		DataDir: "./data", Archive: true, Resubmits: 1, Retention: 2160 * time.Hour, Timezone: "America/Argentina/Buenos_Aires", OIDCCUILClaim: "cuit",
-		DatabaseMaxConnections: 16,
+		DatabaseMaxConnections: 16, BackupMaxAge: 48 * time.Hour,
 	})
 }
 
@@ -74,8 +74,8 @@ func TestEverySettingIsRead(t *testing.T) {
 		GDICallbackURL: "https://m.example/avisos/", GDIRateLimit: 120, APIToken: apiToken, AdminToken: adminToken, Addr: ":9000",
 		URL: "https://m.example/portal", DataDir: "/srv/portal", DatabaseURL: "postgresql://db/portal", BlobURL: "s3://id:key@bucket",
 		Retention: 720 * time.Hour, RelayAllow: []string{"erp:80", "crm:8080"}, Name: "Villa Ejemplo", Timezone: "America/Argentina/Salta",
-		DatabaseMaxConnections: 16,
-		LoginURL:               "https://m.example/login?a=1", OIDCIssuer: "https://id.example/", OIDCClientID: "portal", OIDCClientSecret: "shh",
+		DatabaseMaxConnections: 16, BackupMaxAge: 48 * time.Hour,
+		LoginURL: "https://m.example/login?a=1", OIDCIssuer: "https://id.example/", OIDCClientID: "portal", OIDCClientSecret: "shh",
 		OIDCScopes: []string{"openid", "profile", "cuil"}, OIDCCUILClaim: "cuil", SMTPURL: "smtp://mail.example",
 		SMTPFrom: "Villa <avisos@m.example>", OperatorEmail: "it@m.example", NotificadoWebhookSecret: "whsec",
 		LogoutURL: "https://m.example/logout", HomeURL: "https://m.example", OIDCRequire: "nivel=2,3", OIDCValidates: true,

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -105,6 +106,10 @@ func newWorld(t *testing.T, db store.Config, options ...option) *world {
 	cfg.GDIURL, cfg.GDIAPIKey, cfg.GDIWebhookSecret = "http://"+gdi.Listener.Addr().String(), gditest.DefaultAPIKey, gditest.DefaultWebhookSecret
 	cfg.APIToken, cfg.AdminToken, cfg.URL = apiToken, adminToken, server.URL
 	cfg.DataDir, cfg.DatabaseURL, cfg.Archive, cfg.GDIRateLimit = db.Dir, db.URL, false, 6000
+	cfg.BackupMaxAge = 0 // tests pass days
+	if n, err := strconv.Atoi(os.Getenv("TEST_CONNECTIONS")); err == nil {
+		cfg.DatabaseMaxConnections = n
+	}
 	cfg.Now, cfg.Logger = w.now, slog.New(slog.NewTextHandler(w.logs, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	simCfg := gditest.Config{CallbackURL: server.URL + gdiCallbackRoute, RateLimit: gditest.Unlimited, CaseDelay: -1, Now: w.now}
 	for _, option := range options {

@@ -57,6 +57,10 @@ const (
 	SearchFilings  Action = "filing.search"
 	SearchAudit    Action = "audit.search"
 
+	ViewReports Action = "report.view"
+	// RestoreBackup is done by a command, so only ever by the system.
+	RestoreBackup Action = "backup.restore"
+
 	ViewCatalog   Action = "catalog.view"
 	ViewSignature Action = "document.view"
 	ViewMailing   Action = "mailing.view"
@@ -198,6 +202,9 @@ var permitted = map[Action]grants{
 	ListTokens:      admin,
 	CreateToken:     admin,
 	RevokeToken:     admin,
+
+	ViewReports:   legal,
+	RestoreBackup: admin,
 }
 
 // Actions lists every action, by name.

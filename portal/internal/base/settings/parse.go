@@ -66,6 +66,17 @@ func Duration(text string) (time.Duration, error) {
 	return 0, errors.New("must be days or hours with their unit, such as 90d or 2160h, and at most 65535d")
 }
 
+// DurationOrOff takes a [Duration], or what turns a [Switch] off, which is zero.
+func DurationOrOff(text string) (time.Duration, error) {
+	if on, err := Switch(text); err == nil && !on {
+		return 0, nil
+	}
+	if d, err := Duration(text); err == nil && d >= 0 {
+		return d, nil
+	}
+	return 0, errors.New("must be off, or days or hours with their unit, such as 2d or 36h")
+}
+
 // List takes items with commas or spaces between them.
 func List(text string) ([]string, error) {
 	return strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }), nil

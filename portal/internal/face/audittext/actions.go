@@ -57,6 +57,8 @@ var phrases = map[actor.Action]phrase{
 
 	actor.SearchCitizens: {did: "Buscó personas"},
 	actor.SearchNotices:  {did: "Buscó notificaciones", toYou: "buscó entre tus notificaciones"},
+	actor.ViewReports:    {did: "Vio los informes"},
+	actor.RestoreBackup:  {did: "Restauró un respaldo"},
 	actor.ExportNotices:  {did: "Exportó notificaciones", toYou: "descargó una planilla con tus notificaciones"},
 	actor.SearchFilings:  {did: "Buscó trámites"},
 	actor.SearchAudit:    {did: "Buscó en la auditoría"},

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	heartbeatInterval = 3 * time.Second
+	heartbeatInterval = 5 * time.Second
 	// minGap is the shortest silence worth recording. GDI's retries cover far more.
 	minGap = 15 * time.Second
 	// trialBytes is the size of a usual callback.

@@ -72,7 +72,7 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 		GDI:        {Scheme: webhook.GDI(cfg.GDIPath), Secrets: cfg.GDISecrets, Now: db.Now},
 		Notificado: {Scheme: webhook.Notificado(), Secrets: []string{cfg.NotificadoSecret}, Now: db.Now},
 	}}
-	s.applier = runner.Loop("apply callbacks", time.Second, s.applyPending)
+	s.applier = runner.Loop("apply callbacks", 5*time.Second, s.applyPending)
 	s.keeper = keeper{db: s.reserved, kept: s.applier.Nudge}
 	s.spool = spool{dir: cfg.SpoolDir, loaded: semaphore.NewWeighted(maxLoadedBytes)}
 	runner.Loop("heartbeat", heartbeatInterval, s.heartbeat)
