@@ -4,109 +4,107 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/rig"
 )
 
-// The citizens whose inboxes are read have the same notices at both sizes,
-// scattered among the others'.
 const (
-	readers   = 50
-	inboxSize = 20
-	warmUps   = readers
+	smallestTown = 10_000
+	warmUps      = 5
+	// A listing is timed until it has had its requests or this long.
+	listingTime  = 3 * time.Second
+	growthLimit  = 1.5
+	reportLimit  = 2 * time.Second
+	sampledCases = 25
 )
 
-// listing is one kind of request. Those with no limit are only measured.
-type listing struct {
-	name  string
-	path  func(gditest.Citizen) string
-	limit float64
-}
-
-var listings = []listing{
-	{"inbox by UUID", func(c gditest.Citizen) string { return "/api/v1/citizens/" + c.ID + "/notifications" }, 1.5},
-	{"inbox by CUIL", func(c gditest.Citizen) string { return "/api/v1/citizens/" + c.CountryID + "/notifications" }, 1.5},
-	{"municipality's list", func(gditest.Citizen) string { return "/api/v1/notifications" }, 0},
-	{"console's front page", func(gditest.Citizen) string { return "/admin" }, 0},
+// town is a portal that serves what town.sql made.
+type town struct {
+	portal *rig.Server
+	bytes  int64
+	// samples each fill in a path for another citizen and notice.
+	samples []*strings.Replacer
+	// headers are for the paths with each prefix. The longest that fits counts.
+	headers map[string]http.Header
 }
 
 // measureLists asks two portals, one with few notices and one with many, in
 // turn, so that whatever else the machine does weighs on both.
 func (b *bench) measureLists(ctx context.Context) error {
-	const read = readers * inboxSize
-	if b.small < read || b.large < b.small {
-		return fmt.Errorf("-small must be from %d to -large", read)
+	if b.small < smallestTown || b.large <= b.small {
+		return fmt.Errorf("-small must be at least %d, and less than -large", smallestTown)
 	}
-	citizens, err := rig.AddCitizens(b.gdi.Simulator, readers+b.citizens)
-	if err != nil {
-		return err
-	}
-	theirs, err := b.gdi.notify(ctx, citizens[:readers], read, 0)
-	if err != nil {
-		return err
-	}
-	others, err := b.gdi.notify(ctx, citizens[readers:], b.large-read, 0)
-	if err != nil {
-		return err
-	}
-	withStored := func(size int, use func(*rig.Server) error) error {
-		return b.withPortal(ctx, func(portal *rig.Server) error {
-			log.Printf("lists: storing %d notices", size)
-			if _, _, err := b.fill(ctx, portal, shuffled(slices.Concat(theirs, others[:size-read]))); err != nil {
-				return err
-			}
-			if _, err := requireListed(ctx, portal, size); err != nil {
-				return err
-			}
-			for _, who := range []string{citizens[0].ID, citizens[0].CountryID} {
-				if inbox, err := portal.Inbox(ctx, who); err != nil {
+	return b.withTown(ctx, b.small, func(small *town) error {
+		return b.withTown(ctx, b.large, func(large *town) error {
+			b.table.section(fmt.Sprintf("By notices stored, median of up to %d requests", b.requests), fmt.Sprint(b.small), fmt.Sprint(b.large))
+			for _, l := range listings {
+				took, err := b.timeInTurn(ctx, l.path, small, large)
+				if err != nil {
 					return err
-				} else if len(inbox) != inboxSize {
-					return fmt.Errorf("an inbox has %d notices, not %d", len(inbox), inboxSize)
 				}
+				growth := ratio(took[1], took[0])
+				b.table.row(l.name, millis(took[0]), millis(took[1]), times(growth), fmt.Sprintf("at most %g×", growthLimit), verdict(growth <= growthLimit))
 			}
-			return use(portal)
+			b.table.row("the database", megabytes(small.bytes), megabytes(large.bytes), "", "", "")
+			return b.timeReport(ctx, small, large)
 		})
-	}
-	return withStored(b.small, func(small *rig.Server) error {
-		return withStored(b.large, func(large *rig.Server) error { return b.compareLists(ctx, citizens[:readers], small, large) })
 	})
 }
 
-func (b *bench) compareLists(ctx context.Context, citizens []gditest.Citizen, portals ...*rig.Server) error {
-	sessions := make([]http.Header, len(portals))
-	for p, portal := range portals {
+// timeReport tells the first request apart: in a town just filled, as after an
+// upgrade, nothing has been added up yet.
+func (b *bench) timeReport(ctx context.Context, small, large *town) error {
+	var first [2]time.Duration
+	for i, t := range []*town{small, large} {
 		var err error
-		if sessions[p], err = signIn(ctx, portal, "/admin/ingresar", "token="+rig.AdminToken); err != nil {
+		if first[i], err = t.time(ctx, reportAPI, 0); err != nil {
 			return err
 		}
 	}
-	b.table.section(fmt.Sprintf("Lists by notices stored, median of %d requests", b.requests), fmt.Sprint(b.small), fmt.Sprint(b.large))
-	for _, l := range listings {
-		took := make([][]time.Duration, len(portals))
-		for i := range warmUps + b.requests {
-			for p, portal := range portals {
-				start := time.Now()
-				if _, err := download(ctx, portal, l.path(citizens[i%len(citizens)]), sessions[p]); err != nil {
-					return err
-				}
-				took[p] = append(took[p], time.Since(start))
-			}
-		}
-		small, large := median(took[0][warmUps:]), median(took[1][warmUps:])
-		slower, target, result := ratio(large, small), "", ""
-		if l.limit > 0 {
-			target, result = fmt.Sprintf("at most %g×", l.limit), verdict(slower <= l.limit)
-		}
-		b.table.row(l.name, millis(small), millis(large), times(slower), target, result)
+	b.table.row("a year's report, the first time", millis(first[0]), millis(first[1]), "", "", "")
+	took, err := b.timeInTurn(ctx, reportAPI, small, large)
+	if err == nil {
+		b.table.row("a year's report", millis(took[0]), millis(took[1]), "", "at most "+seconds(reportLimit), verdict(took[1] <= reportLimit))
 	}
-	return nil
+	return err
+}
+
+// timeInTurn returns the median time that each town takes to answer.
+func (b *bench) timeInTurn(ctx context.Context, path string, towns ...*town) (medians []time.Duration, err error) {
+	took := make([][]time.Duration, len(towns))
+	for i, began := 0, time.Now(); i <= warmUps || i < warmUps+b.requests && time.Since(began) < listingTime; i++ {
+		for n, t := range towns {
+			one, err := t.time(ctx, path, i)
+			if err != nil {
+				return nil, err
+			}
+			took[n] = append(took[n], one)
+		}
+	}
+	for _, all := range took {
+		medians = append(medians, median(all[warmUps:]))
+	}
+	return medians, nil
+}
+
+// time requests a path, filled in with the nth sample.
+func (t *town) time(ctx context.Context, path string, n int) (time.Duration, error) {
+	filled, header, start := t.samples[n%len(t.samples)].Replace(path), t.headerFor(path), time.Now()
+	_, err := download(ctx, t.portal, filled, header)
+	return time.Since(start), err
+}
+
+func (t *town) headerFor(path string) http.Header {
+	var longest string
+	for prefix := range t.headers {
+		if strings.HasPrefix(path, prefix) && len(prefix) > len(longest) {
+			longest = prefix
+		}
+	}
+	return t.headers[longest]
 }
 
 // signIn posts a sign-in form, and returns the header that carries its session.

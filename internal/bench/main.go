@@ -30,6 +30,7 @@ const memoryParts = "files,streams,packages,shapes,html,stalled-uploads,stalled-
 
 type options struct {
 	databaseURL, binary, parts string
+	towns                      string
 	repeats, connections       int
 	citizens, burst            int
 	small, large, requests     int
@@ -58,8 +59,9 @@ func main() {
 	flag.IntVar(&o.citizens, "citizens", 5000, "citizens that the notices are spread over")
 	flag.IntVar(&o.burst, "burst", 50_000, "burst: notices")
 	flag.IntVar(&o.small, "small", 10_000, "lists: notices in the smaller database")
-	flag.IntVar(&o.large, "large", 100_000, "lists: notices in the larger database")
-	flag.IntVar(&o.requests, "requests", 500, "lists: requests of each kind at each size")
+	flag.IntVar(&o.large, "large", 1_000_000, "lists: notices in the larger database")
+	flag.IntVar(&o.requests, "requests", 50, "lists: requests of each kind at each size")
+	flag.StringVar(&o.towns, "towns", "", "lists: keep the filled towns in this `directory`, and use those that it has")
 	flag.IntVar(&o.events, "events", 1_000_000, "seals: events that the portal finds unsealed")
 	flag.IntVar(&o.filings, "filings", 20, "files: simultaneous filings")
 	flag.IntVar(&o.filingMB, "filing-mb", 30, "files: size of a filing's request")
