@@ -13,7 +13,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"github.com/gdi-portal/gdi-portal/portal"
+	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -109,7 +109,8 @@ func (r accessRow) refusal(c caller) int {
 
 func TestEveryRouteServesWhomTheTableSaysAndNobodyElse(t *testing.T) {
 	t.Parallel()
-	rows, w := readAccessTable(t), newAccessWorld(t)
+	// Permission is decided in Go, so one database is enough.
+	rows, w := readAccessTable(t), newAccessWorld(t, dbtest.SQLite(t))
 
 	routed := map[string]bool{}
 	must(t, chi.Walk(w.Handler().(*front.Handler).Router, func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
@@ -148,10 +149,7 @@ func (w *accessWorld) checkRefusals(rows []accessRow, routed map[string]bool) {
 		filled = append(filled, w.fill(row))
 	}
 	w.settle()
-	w.shutDown()
-	still, err := portal.Open(w.t.Context(), w.settings)
-	must(w.t, err)
-	w.serving.Store(still)
+	w.standStill()
 
 	before := w.state()
 	for i, row := range rows {
@@ -186,7 +184,7 @@ func (w *accessWorld) checkRefusals(rows []accessRow, routed map[string]bool) {
 		before = after
 	}
 
-	must(w.t, still.Close())
+	w.shutDown()
 	w.startUp()
 }
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
-	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
+	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // subjectMark is in the subject's name and in the titles of all that is theirs.
@@ -35,15 +35,14 @@ type accessWorld struct {
 
 type withID struct{ ID string }
 
-func newAccessWorld(t *testing.T) *accessWorld {
+func newAccessWorld(t *testing.T, db store.Config, options ...option) *accessWorld {
 	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
 	t.Cleanup(receiver.Close)
 	_, oidc := withOIDC(t)
 	w := &accessWorld{receiver: receiver.URL}
-	// Permission is decided in Go, so one database is enough.
-	w.mailWorld = newMailWorld(t, dbtest.SQLite(t), oidc, withNotificado, func(c *portal.Config, _ *gditest.Config) {
+	w.mailWorld = newMailWorld(t, db, append(options, oidc, withNotificado, func(c *portal.Config, _ *gditest.Config) {
 		c.RelayAllow, c.LoginURL = []string{receiver.Listener.Addr().String()}, receiver.URL
-	})
+	})...)
 
 	const decisions = 7 // two rows, once for all who are refused and once for each who is served
 	w.sim.StallNextSignatures(decisions)

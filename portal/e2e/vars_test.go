@@ -26,7 +26,7 @@ func (w *world) vars() vars {
 		"GDI_URL": c.GDIURL, "GDI_API_KEY": c.GDIAPIKey, "GDI_WEBHOOK_SECRET": c.GDIWebhookSecret, "GDI_CALLBACK_URL": c.GDICallbackURL,
 		"GDI_RATE_LIMIT": "6000", "PORTAL_API_TOKEN": c.APIToken, "PORTAL_ADMIN_TOKEN": c.AdminToken,
 		"PORTAL_ADDR": strings.TrimPrefix(w.url, "http://"), "PORTAL_URL": c.URL,
-		"PORTAL_DATA_DIR": c.DataDir, "DATABASE_URL": c.DatabaseURL, "PORTAL_BLOB_URL": c.BlobURL,
+		"PORTAL_DATA_DIR": c.DataDir, "DATABASE_URL": c.DatabaseURL, "PORTAL_BLOB_URL": c.BlobURL, "PORTAL_TOWN": c.Town,
 		"SMTP_URL": c.SMTPURL, "SMTP_FROM": c.SMTPFrom,
 	}
 }
