@@ -25,7 +25,7 @@ func (c Config) consoleToken() string {
 // roles if they are given. It works beside a running portal.
 func InviteStaff(ctx context.Context, env Env, email, name string, roles []string, out io.Writer) error {
 	cfg, faults := env.config(io.Discard)
-	if err := faults.Among("PORTAL_DATA_DIR", "DATABASE_URL", "PORTAL_URL", "PORTAL_ADDR").Err(); err != nil {
+	if err := faults.Among("PORTAL_DATA_DIR", "DATABASE_URL", "PORTAL_TOWN", "PORTAL_URL", "PORTAL_ADDR").Err(); err != nil {
 		return err
 	}
 	db, err := cfg.storage().OpenExisting(ctx)

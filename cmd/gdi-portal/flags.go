@@ -23,7 +23,7 @@ type settingFlags interface{ takes(setting string) bool }
 func (serveFlags) takes(string) bool { return true }
 
 func (databaseFlags) takes(setting string) bool {
-	return setting == "PORTAL_DATA_DIR" || setting == "DATABASE_URL"
+	return setting == "PORTAL_DATA_DIR" || setting == "DATABASE_URL" || setting == "PORTAL_TOWN"
 }
 
 func (addrFlag) takes(setting string) bool { return setting == "PORTAL_ADDR" }

@@ -21,10 +21,10 @@ var dataWhere = map[string]string{
 	"ledger_head": never, "ledger_cursors": never, "law_version": never, "municipality": never, "town": never,
 	"seal_key": never, "receipt_key": never, "seal_certificates": never, "seals": never, "seal_failures": never,
 	"intake_heartbeat": never, "intake_gaps": never, "intake_last_test": never, "callback_refusals": never,
-	"gdi_slots": never, "gdi_waits": never, "gdi_failure": never,
+	"gdi_slots": never, "gdi_line": never, "gdi_waits": never, "gdi_failure": never,
 	"alerts": never, "alert_items": never, "alert_state": never,
 	"tokens": never, "sign_in_failures": never, "sent_forms": never,
-	"report_chunks": never, "report_progress": never,
+	"report_chunks": never, "report_progress": never, "pdf_backlog": never, "last_backup": never, "restores": never,
 }
 
 // Portable returns the tables that a copy of the database has, in the order of All.

@@ -151,6 +151,7 @@ var tables = []Table{
 	{Name: "procedure_versions", Holds: Nobody, Retention: ForGood},
 
 	// The portal's own state.
+	{Name: "town", Holds: Nobody, Retention: ForGood},
 	{Name: "municipality", Holds: Nobody, Retention: ForGood},
 	{Name: "callback_refusals", Holds: Nobody, Retention: ForGood},
 	{Name: "intake_heartbeat", Holds: Nobody, Retention: ForGood},

@@ -4,11 +4,15 @@ package town
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
+
+// ErrOther means that a database, or a place for blobs, is another town's.
+var ErrOther = errors.New("belongs to another town")
 
 // Owner says whose a database is.
 type Owner struct {
@@ -36,11 +40,11 @@ func Of(ctx context.Context, db *store.DB) (owner Owner, err error) {
 	return owner, err
 }
 
-// Admit fails if the owner and the settings each name a town, and not the same.
+// Admit fails with [ErrOther] if the owner and the settings each name a town, and not the same.
 func (o Owner) Admit(typed string) error {
 	if given := Acronym(typed); given != "" && o.Acronym != "" && given != o.Acronym {
-		return fmt.Errorf("the database is that of town %s, and PORTAL_TOWN is %s: check PORTAL_DATA_DIR and DATABASE_URL. "+
-			"If %[1]s was a mistake, run gdi-portal migrate --rename-town-from %[1]s with these settings", o.Acronym, given)
+		return fmt.Errorf("the database %w, %s, and these settings are for %s: check PORTAL_TOWN, PORTAL_DATA_DIR and DATABASE_URL. "+
+			"If %[2]s was mistyped, run gdi-portal town rename %[2]s %[3]s", ErrOther, o.Acronym, given)
 	}
 	return nil
 }
@@ -61,12 +65,17 @@ func Claim(ctx context.Context, db *store.DB, typed string) (Owner, error) {
 	return owner, owner.Admit(typed)
 }
 
-// Rename corrects the acronym of a database that has it recorded as from. It leaves any other as it is.
+// Rename corrects a recorded acronym, which must be from. Done twice, it changes nothing.
 func Rename(ctx context.Context, db *store.DB, from, to string) error {
-	owner, err := Of(ctx, db)
-	if err != nil || owner.Acronym == "" {
+	from, to = Acronym(from), Acronym(to)
+	switch owner, err := Of(ctx, db); {
+	case err != nil:
 		return err
+	case owner.Acronym == "":
+		return errors.New("the database has no town yet; set PORTAL_TOWN, and serve or migrate will record it")
+	case owner.Acronym != from && owner.Acronym != to:
+		return fmt.Errorf("the database %w, %s, and not to %s", ErrOther, owner.Acronym, from)
 	}
-	_, err = db.Exec(ctx, `UPDATE town SET acronym = $1 WHERE acronym = $2`, Acronym(to), Acronym(from))
+	_, err := db.Exec(ctx, `UPDATE town SET acronym = $1 WHERE acronym = $2`, to, from)
 	return err
 }

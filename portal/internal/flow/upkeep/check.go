@@ -106,11 +106,13 @@ func (c *checker) run(ctx context.Context) error {
 		return err
 	}
 
-	c.encoding(ctx)
+	c.postgres(ctx)
 	db, current := c.database(ctx, schema)
 	if db != nil {
 		defer db.Close()
+		c.town(ctx, db)
 	}
+	c.blobOwners(ctx, db)
 	if !current {
 		db = scratch
 	}

@@ -11,11 +11,13 @@ import (
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// encoding fails on a PostgreSQL database that is not UTF-8, in use or still empty.
-func (c *checker) encoding(ctx context.Context) {
+// postgres fails on a database, in use or still empty, that is not UTF-8 or that
+// the town's data has yet to be moved to.
+func (c *checker) postgres(ctx context.Context) {
 	if c.cfg.DatabaseURL == "" {
 		return
 	}
@@ -31,6 +33,12 @@ func (c *checker) encoding(ctx context.Context) {
 			"Stop the portal; run pg_dump --encoding=UTF8 --format=custom, createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0, and pg_restore into the new database; "+
 			"point DATABASE_URL at it; then replay the invalid callbacks in the console.")
 	}
+	switch err := c.cfg.checkNotStranded(ctx, db); {
+	case errors.Is(err, errStranded):
+		c.fail("database", sentence(err))
+	case err != nil:
+		c.warn("database", fmt.Sprintf("It could not be compared with the SQLite one in PORTAL_DATA_DIR: %v.", err))
+	}
 }
 
 // database returns the database if it opens, and whether it can be used as it is.
@@ -41,6 +49,9 @@ func (c *checker) database(ctx context.Context, schema int) (db *store.DB, curre
 	db, err := c.cfg.OpenExisting(ctx)
 	if errors.Is(err, errNoDatabase) {
 		c.warn(topic, "There is none yet "+c.cfg.Place()+"; serve will create it.")
+		return nil, false
+	} else if errors.Is(err, town.ErrOther) || errors.Is(err, errMoved) {
+		c.fail(topic, sentence(err))
 		return nil, false
 	}
 	var version int

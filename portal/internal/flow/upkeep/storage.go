@@ -11,8 +11,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/migrations"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -27,6 +30,11 @@ type Storage struct {
 	DataDir, DatabaseURL, BlobURL string
 	// SealKey and SealCert are files. With none, the key is in the database.
 	SealKey, SealCert string
+	// Town, if set, is the only one whose database may be opened.
+	Town string
+	// MaxConnections and Now are those of [store.Config].
+	MaxConnections int
+	Now            func() time.Time
 }
 
 // BlobDir is where the blobs are if there is no BlobURL.
@@ -56,7 +64,7 @@ func (s Storage) OpenExisting(ctx context.Context) (*store.DB, error) {
 			return nil, missing
 		}
 	}
-	db, err := store.Open(ctx, store.Config{URL: s.DatabaseURL, Dir: s.DataDir})
+	db, _, err := s.open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -70,16 +78,92 @@ func (s Storage) OpenExisting(ctx context.Context) (*store.DB, error) {
 	return db, nil
 }
 
-// OpenMigrated opens the database, created or brought to this build's schema.
+// OpenMigrated opens the database, created or brought to this build's schema, and records its town.
 func (s Storage) OpenMigrated(ctx context.Context) (*store.DB, error) {
-	db, err := store.Open(ctx, store.Config{URL: s.DatabaseURL, Dir: s.DataDir})
+	db, _, err := s.open(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrations.Up(ctx, db); err != nil {
+	if _, err := s.bringUpToDate(ctx, db); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// RenameTown corrects the acronym that the database has recorded.
+func (s Storage) RenameTown(ctx context.Context, from, to string, out io.Writer) error {
+	s.Town = "" // it may be either, in a settings file that is being corrected
+	db, err := s.OpenExisting(ctx)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if err := town.Rename(ctx, db, from, to); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(out, "The database %s now belongs to %s. Set PORTAL_TOWN to that, and restart the portal.\n", s.Place(), town.Acronym(to))
+	return err
+}
+
+// open is how every command gets the database. It refuses another town's, and a
+// SQLite one that has been moved.
+func (s Storage) open(ctx context.Context) (*store.DB, town.Owner, error) {
+	if s.DatabaseURL == "" {
+		if err := CheckNotMoved(s.DataDir); err != nil {
+			return nil, town.Owner{}, err
+		}
+	}
+	return s.connect(ctx)
+}
+
+// connect is open for those who may read a moved database.
+func (s Storage) connect(ctx context.Context) (db *store.DB, owner town.Owner, err error) {
+	if db, err = store.Open(ctx, store.Config{URL: s.DatabaseURL, Dir: s.DataDir, Now: s.Now}); err != nil {
+		return nil, owner, err
+	}
+	if owner, err = town.Of(ctx, db); err == nil {
+		err = owner.Admit(s.Town)
+	}
+	if err != nil {
+		return nil, owner, errors.Join(err, db.Close())
+	}
+	return db, owner, nil
+}
+
+func (s Storage) bringUpToDate(ctx context.Context, db *store.DB) (town.Owner, error) {
+	if err := migrations.Up(ctx, db); err != nil {
+		return town.Owner{}, err
+	}
+	return town.Claim(ctx, db, s.Town)
+}
+
+// embedded is s without PostgreSQL.
+func (s Storage) embedded() Storage {
+	s.DatabaseURL = ""
+	return s
+}
+
+// holdsData reports whether a database, at any schema, has something that anyone would miss.
+func holdsData(ctx context.Context, db *store.DB) (bool, error) {
+	var present []table.Table
+	for _, t := range table.Portable() {
+		if found, err := hasTable(ctx, db, t.Name); err != nil {
+			return false, err
+		} else if found {
+			present = append(present, t)
+		}
+	}
+	name, err := table.FirstWithData(ctx, db, present)
+	return name != "", err
+}
+
+// lastServed returns when a portal last ran on a database, or nil if none has.
+func lastServed(ctx context.Context, db *store.DB) (at *time.Time, err error) {
+	if found, err := hasTable(ctx, db, "intake_heartbeat"); err != nil || !found {
+		return nil, err
+	}
+	err = db.Get(ctx, &at, `SELECT at FROM intake_heartbeat`)
+	return at, err
 }
 
 func hasTable(ctx context.Context, db *store.DB, name string) (found bool, err error) {
