@@ -162,6 +162,8 @@ var tables = []Table{
 	{Name: "gdi_failure", Holds: Nobody, Retention: ForGood},
 	{Name: "pdf_host_failure", Holds: Nobody, Retention: ForGood},
 	{Name: "erased_blobs", Holds: Nobody, Retention: WhileInUse},
+	{Name: "last_backup", Holds: Nobody, Retention: ForGood},
+	{Name: "restores", Holds: Nobody, Retention: ForGood},
 
 	// Jobs, which name their work by ID alone, and the schema's version.
 	{Name: "job_runners", Holds: Nobody, Retention: WhileInUse, Local: true},
