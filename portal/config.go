@@ -103,11 +103,14 @@ func (env Env) config(logs io.Writer) (c Config, faults settings.Faults) {
 // storage reads the settings, and minds only those of the database.
 func (env Env) storage() (upkeep.Storage, error) {
 	cfg, faults := env.config(io.Discard)
-	return cfg.storage(), faults.Among("PORTAL_DATA_DIR", "DATABASE_URL").Err()
+	return cfg.storage(), faults.Among("PORTAL_DATA_DIR", "DATABASE_URL", "DATABASE_MAX_CONNECTIONS", "PORTAL_TOWN").Err()
 }
 
 func (c Config) storage() upkeep.Storage {
-	return upkeep.Storage{DataDir: c.DataDir, DatabaseURL: c.DatabaseURL, BlobURL: c.BlobURL, SealKey: c.SealKey, SealCert: c.SealCert}
+	return upkeep.Storage{
+		DataDir: c.DataDir, DatabaseURL: c.DatabaseURL, BlobURL: c.BlobURL, SealKey: c.SealKey, SealCert: c.SealCert,
+		Town: c.Town, MaxConnections: c.DatabaseMaxConnections, Now: c.Now,
+	}
 }
 
 // resolved returns c with its derived defaults filled in, or an error that
