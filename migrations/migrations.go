@@ -14,15 +14,10 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"log/slog"
 	"slices"
 	"strings"
 
 	"github.com/pressly/goose/v3"
-	"github.com/riverqueue/river/riverdriver"
-	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
-	"github.com/riverqueue/river/riverdriver/riversqlite"
-	"github.com/riverqueue/river/rivermigrate"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -30,23 +25,19 @@ import (
 //go:embed *.sql
 var files embed.FS
 
-// Up brings the database, the job queue's tables included, to the schema of
-// this build. Any number of processes may call it at once. It refuses a
+// Up brings the database to the schema of this build.
+// Any number of processes may call it at once. It refuses a
 // database that a later build has migrated, and a new one that is not UTF-8.
 func Up(ctx context.Context, db *store.DB) error {
-	dialect, queue := goose.DialectPostgres, riverdriver.Driver[*sql.Tx](riverdatabasesql.New(db.SQL()))
+	dialect := goose.DialectPostgres
 	if !db.Postgres() {
-		dialect, queue = goose.DialectSQLite3, riversqlite.New(db.SQL())
+		dialect = goose.DialectSQLite3
 	}
 	steps, err := load(files, db.Postgres())
 	if err != nil {
 		return err
 	}
 	schema, err := goose.NewProvider(dialect, db.SQL(), nil, goose.WithGoMigrations(steps...), goose.WithDisableGlobalRegistry(true))
-	if err != nil {
-		return err
-	}
-	queueSchema, err := rivermigrate.New(queue, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
 		return err
 	}
@@ -61,9 +52,6 @@ func Up(ctx context.Context, db *store.DB) error {
 		if current == 0 && db.Encoding() != store.UTF8 {
 			return fmt.Errorf("the database's encoding is %s, and the portal needs UTF-8: "+
 				"make another with createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0", db.Encoding())
-		}
-		if _, err := queueSchema.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
-			return fmt.Errorf("migrate the job queue: %w", err)
 		}
 		if _, err := schema.Up(ctx); err != nil {
 			return fmt.Errorf("migrate: %w", err)

@@ -73,7 +73,7 @@ func (p *Portal) Handler() http.Handler { return p.handler }
 func (p *Portal) Run(ctx context.Context) error { return p.jobs.Run(ctx) }
 
 // Settle returns when no background work is due by [Config.Now]. It is for tests
-// that move that clock, which the job queue by itself notices only every few
+// that move that clock, which the portal by itself notices only every few
 // seconds. Run must be running.
 func (p *Portal) Settle(ctx context.Context) error {
 	_, err := p.jobs.Settle(ctx)
@@ -106,7 +106,7 @@ func (p *Portal) openStorage(ctx context.Context) (err error) {
 		return fmt.Errorf("another gdi-portal is already serving %s; SQLite takes one process, and replicas need DATABASE_URL", cfg.DataDir)
 	}
 	p.closers = append(p.closers, lock.Unlock)
-	if p.db, err = store.Open(ctx, store.Config{URL: cfg.DatabaseURL, Dir: cfg.DataDir, Now: cfg.Now}); err != nil {
+	if p.db, err = store.Open(ctx, store.Config{URL: cfg.DatabaseURL, Dir: cfg.DataDir, Now: cfg.Now, MaxConnections: cfg.DatabaseMaxConnections}); err != nil {
 		return err
 	}
 	p.closers = append(p.closers, p.db.Close)

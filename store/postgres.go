@@ -16,8 +16,12 @@ import (
 )
 
 const (
-	postgresConns = 16
-	reservedConns = 3 // of those, for [DB.Reserved]
+	// A quarter of the connections are for [DB.Reserved], up to maxReserved.
+	maxReserved = 3
+	// Connections that go unused for so long are closed. Those used last are used
+	// first, so an idle portal is left with one of each kind.
+	sharedIdleTime   = 10 * time.Second
+	reservedIdleTime = 30 * time.Second
 )
 
 func (db *DB) openPostgres(ctx context.Context, rawURL string) error {
@@ -43,19 +47,22 @@ func (db *DB) openPostgres(ctx context.Context, rawURL string) error {
 		return fmt.Errorf("the PostgreSQL URL: %w", err)
 	}
 	connector.Dialer(dialer{&db.migrating})
-	newPool := func(conns int) *sqlx.DB {
+	newPool := func(conns int, idleTime time.Duration) *sqlx.DB {
 		pool := sqlx.NewDb(sql.OpenDB(postgresConnector{connector, &db.migrating}), "postgres")
 		pool.SetMaxOpenConns(conns)
 		pool.SetMaxIdleConns(conns)
-		pool.SetConnMaxIdleTime(time.Minute) // in session mode, an idle connection keeps a pooler's from others
+		pool.SetConnMaxIdleTime(idleTime)
 		return pool
 	}
-	shared := newPool(postgresConns - reservedConns)
+	reserved := min(max(db.connections/4, 1), maxReserved)
+	shared := newPool(db.connections-reserved, sharedIdleTime)
+	// Transactions that held every connection, and each waited to read on another, would wait for ever.
+	db.transactions = make(turns, db.connections-reserved-1)
 	db.reader, db.writer = shared, shared
 	if err := db.probePostgres(ctx); err != nil {
 		return fmt.Errorf("connect to PostgreSQL: %w", errors.Join(err, shared.Close()))
 	}
-	own := newPool(reservedConns)
+	own := newPool(reserved, reservedIdleTime)
 	db.reserved = &DB{reader: own, writer: own, postgres: true, name: db.name, encoding: db.encoding, now: db.now}
 	return nil
 }

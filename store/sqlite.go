@@ -59,9 +59,10 @@ func (db *DB) openSQLite(ctx context.Context) error {
 		if db.writer, err = open(sqliteWriter, 1); err != nil {
 			return err
 		}
-		if db.reader, err = open(sqliteReader, sqliteReaders); err != nil {
+		if db.reader, err = open(sqliteReader, min(db.connections-1, sqliteReaders)); err != nil {
 			return errors.Join(err, db.writer.Close())
 		}
+		db.reader.SetConnMaxIdleTime(time.Minute) // each has its own cache of pages and statements
 		return nil
 	})
 }

@@ -15,6 +15,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"time"
 
@@ -32,7 +33,18 @@ type Config struct {
 	Dir string
 	// Now is the clock of the handle and its transactions. Nil means time.Now.
 	Now func() time.Time
+	// MaxConnections bounds the connections that the handle has open at once,
+	// those of [DB.Reserved] included. Zero means [DefaultConnections]. SQLite
+	// uses at most five: one writes, and the rest read.
+	MaxConnections int
 }
+
+// The values of [Config.MaxConnections].
+const (
+	DefaultConnections = 16
+	// MinConnections is one reserved, one for a transaction and one for reads.
+	MinConnections = 3
+)
 
 // DB is a database handle, safe for concurrent use.
 type DB struct {
@@ -44,6 +56,10 @@ type DB struct {
 	encoding       string
 	now            func() time.Time
 	migrating      atomic.Int32 // calls of Exclusively under way
+	connections    int
+	transactions   turns // nil where reads have a pool of their own
+	unhurried      turns
+	commits        commits
 }
 
 // Querier reads, inside a transaction or outside one.
@@ -55,6 +71,10 @@ type Querier interface {
 // Open connects to the database. It does not migrate it.
 func Open(ctx context.Context, cfg Config) (*DB, error) {
 	db := &DB{postgres: cfg.URL != "", dir: cfg.Dir, now: cfg.Now, encoding: UTF8, name: "gdi-portal-" + NewID(time.Now())}
+	db.connections, db.unhurried = cmp.Or(cfg.MaxConnections, DefaultConnections), make(turns, 1)
+	if db.connections < MinConnections {
+		return nil, fmt.Errorf("the database needs at least %d connections, not %d", MinConnections, db.connections)
+	}
 	if db.now == nil {
 		db.now = time.Now
 	}
@@ -97,12 +117,22 @@ func (db *DB) SQL() *sql.DB { return db.writer.DB }
 
 // Get scans one row into dest, or returns [ErrNotFound].
 func (db *DB) Get(ctx context.Context, dest any, query string, args ...any) error {
+	leave, err := db.awaitTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	query, args = db.bind(query, args)
 	return db.reader.GetContext(ctx, dest, query, args...)
 }
 
 // Select appends every row to the slice that dest points at.
 func (db *DB) Select(ctx context.Context, dest any, query string, args ...any) error {
+	leave, err := db.awaitTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	query, args = db.bind(query, args)
 	return db.reader.SelectContext(ctx, dest, query, args...)
 }
@@ -130,5 +160,11 @@ func (db *DB) Exclusively(ctx context.Context, fn func() error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(fn(), unlock())
+	err = errors.Join(fn(), unlock())
+	if db.postgres {
+		// Close the connection that the lock took: many portals may be starting on this server.
+		db.writer.SetMaxIdleConns(1)
+		db.writer.SetMaxIdleConns(db.writer.Stats().MaxOpenConnections)
+	}
+	return err
 }

@@ -21,7 +21,8 @@ type Tx struct {
 //
 // fn runs again if PostgreSQL picks it to break a deadlock, so it must change
 // nothing but the transaction. It must not call the network, nor Write again:
-// SQLite has a single writer.
+// there may be a single writer. It may read through db, which sees only what
+// was committed: transactions always leave a connection for reads.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 	for try := 1; ; try++ {
 		if err := db.write(ctx, fn); !deadlocked(err) || try == 3 {
@@ -31,6 +32,16 @@ func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
 }
 
 func (db *DB) write(ctx context.Context, fn func(*Tx) error) error {
+	leave, err := db.awaitTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	end, err := db.transactions.take(ctx)
+	if err != nil {
+		return err
+	}
+	defer end()
 	conn, err := db.writer.Connx(ctx)
 	if err != nil {
 		return err
@@ -57,6 +68,7 @@ func (db *DB) write(ctx context.Context, fn func(*Tx) error) error {
 	for _, hook := range tx.after {
 		hook()
 	}
+	db.commits.announce()
 	return nil
 }
 

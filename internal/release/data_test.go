@@ -124,8 +124,7 @@ func TestWorkUnderWayFinishesOnce(t *testing.T) {
 	})
 }
 
-// step lets the clock run at up to twice the real one. Much faster, and the job
-// queue's leader would see its term run out.
+// step lets the clock run at up to twice the real one.
 const step = 40 * time.Millisecond
 
 // checkGDI fails unless GDI signed, opened and was proposed each thing once.

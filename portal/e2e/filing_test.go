@@ -235,9 +235,9 @@ func TestAnOverdueSignatureIsEscalatedAndStillWatched(t *testing.T) {
 func TestAFilingWhoseJobIsLostGetsAnother(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		for _, loss := range []string{
-			`DELETE FROM river_job`,
+			`DELETE FROM jobs`,
 			`UPDATE filings SET job_id = NULL`,
-			`UPDATE river_job SET state = 'running' WHERE finalized_at IS NULL`, // as a killed process leaves it
+			`UPDATE jobs SET runner = 'gone'`, // as a killed process leaves it
 		} {
 			w.inject(gditest.Fault{Route: postDocuments, Drop: true})
 			f := w.file(w.citizen().ID, plainFiling)

@@ -178,14 +178,15 @@ func TestALoopGoesOnWhileThereIsMoreAndOutlivesAPanic(t *testing.T) {
 			log    strings.Builder
 			passes atomic.Int32
 		)
-		loop := new(Runner).Loop("sweep", time.Hour, func(context.Context) (bool, error) {
+		runner := &Runner{log: slog.New(slog.NewTextHandler(&log, nil))}
+		loop := runner.Loop("sweep", time.Hour, func(context.Context) (bool, error) {
 			n := passes.Add(1)
 			if n == 4 {
 				panic("a bug")
 			}
 			return n < 3, nil
 		})
-		go loop.run(t.Context(), slog.New(slog.NewTextHandler(&log, nil)))
+		go loop.run(t.Context())
 		after := func(d time.Duration, want int32) {
 			t.Helper()
 			time.Sleep(d) // of the bubble's clock

@@ -3,11 +3,10 @@ package jobs
 import (
 	"context"
 	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/riverqueue/river"
-
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -30,32 +29,33 @@ type Queue struct {
 	table   string
 	workers int
 	step    Step
-}
 
-type stepArgs struct {
-	ID string `json:"id"`
+	taker  *Loop
+	start  func(*job) // set by Run
+	mu     sync.Mutex
+	inHand map[*job]time.Time // the jobs that this process is running, and since when
 }
-
-func (stepArgs) Kind() string { return "step" }
 
 // Queue declares the queue of a table that has a text "id" and a nullable,
 // indexed "job_id". The queue owns job_id: it names the row's one current job,
 // and is null when the row needs none.
 func (r *Runner) Queue(table string, workers int, step Step) *Queue {
-	r.queues[table] = &Queue{runner: r, table: table, workers: workers, step: step}
-	return r.queues[table]
+	q := &Queue{runner: r, table: table, workers: workers, step: step, inHand: map[*job]time.Time{}}
+	q.taker = r.newLoop("take jobs of "+table, time.Hour, q.take) // the watchdog nudges it
+	r.queues[table] = q
+	return q
 }
 
 // Wake has the row's step run as soon as tx commits. The job replaces any that
 // the row was waiting on.
 func (q *Queue) Wake(ctx context.Context, tx *store.Tx, id string) error {
-	return q.wake(ctx, tx, id, priorityUsual)
+	return q.wake(ctx, tx, id, 0)
 }
 
 // WakeFirst is Wake for a row that someone is waiting on. Whenever its job is
 // due, it is taken before those that Wake made.
 func (q *Queue) WakeFirst(ctx context.Context, tx *store.Tx, id string) error {
-	return q.wake(ctx, tx, id, priorityFirst)
+	return q.wake(ctx, tx, id, -1)
 }
 
 // Ensure makes sure that the row's step starts at some time after tx commits,
@@ -64,31 +64,39 @@ func (q *Queue) WakeFirst(ctx context.Context, tx *store.Tx, id string) error {
 func (q *Queue) Ensure(ctx context.Context, tx *store.Tx, id string) error {
 	// The lock keeps a waiting job from starting until tx has ended.
 	err := tx.GetLocked(ctx, new(int64), `
-		SELECT id FROM river_job
-		WHERE id = (SELECT job_id FROM `+q.table+` WHERE id = $1) AND state IN ('available', 'scheduled', 'retryable')`, id)
+		SELECT id FROM jobs
+		WHERE queue = $1 AND row_id = $2 AND runner IS NULL AND id = (SELECT job_id FROM `+q.table+` WHERE id = $2)`, q.table, id)
 	if errors.Is(err, store.ErrNotFound) {
 		return q.Wake(ctx, tx, id)
 	}
+	tx.AfterCommit(q.taker.Nudge) // which may have passed over the job meanwhile
 	return err
 }
 
-// River takes the lowest number first.
-const (
-	priorityFirst = 1
-	priorityUsual = 2
-)
-
+// wake locks the row before its job, as all that locks both must.
 func (q *Queue) wake(ctx context.Context, tx *store.Tx, id string, priority int) error {
-	client, err := q.runner.client()
-	if err != nil {
+	if _, err := tx.Exec(ctx, `UPDATE `+q.table+` SET job_id = $1 WHERE id = $2`, newJobID(), id); err != nil {
 		return err
 	}
-	inserted, err := client.InsertTx(ctx, tx.SQL(), stepArgs{ID: id}, &river.InsertOpts{Queue: q.table, Priority: priority})
-	if err != nil {
-		return err
-	}
-	_, err = tx.Exec(ctx, `UPDATE `+q.table+` SET job_id = $1 WHERE id = $2`, inserted.Job.ID, id)
+	tx.AfterCommit(q.taker.Nudge)
+	_, err := tx.Exec(ctx, `
+		INSERT INTO jobs (queue, row_id, id, priority, due_at) SELECT $1, id, job_id, $4, $2 FROM `+q.table+` WHERE id = $3
+		ON CONFLICT (queue, row_id) DO UPDATE
+		SET id = excluded.id, priority = excluded.priority, due_at = excluded.due_at, failures = 0, runner = NULL`, q.table, tx.Now(), id, priority)
 	return err
+}
+
+var lastJobID atomic.Int64
+
+// newJobID returns a number above any that this process gave before. It need
+// only differ from those of the same row's other jobs, which the time sees to.
+func newJobID() int64 {
+	for {
+		last := lastJobID.Load()
+		if id := max(last+1, time.Now().UnixNano()); lastJobID.CompareAndSwap(last, id) {
+			return id
+		}
+	}
 }
 
 type jobKey struct{}
@@ -98,41 +106,4 @@ type jobKey struct{}
 func (q *Queue) Replaced(ctx context.Context, db store.Querier, id string) (replaced bool, err error) {
 	err = db.Get(ctx, &replaced, `SELECT NOT EXISTS (SELECT 1 FROM `+q.table+` WHERE id = $1 AND job_id = $2)`, id, ctx.Value(jobKey{}))
 	return replaced, err
-}
-
-func (q *Queue) work(ctx context.Context, jobID int64, id string) error {
-	next, err := q.stepIfCurrent(ctx, jobID, id)
-	switch {
-	case ctx.Err() != nil && err != nil:
-		return err // stopping, or out of time
-	case err != nil:
-		q.runner.log.ErrorContext(ctx, "a job failed and will be tried again", "queue", q.table, "id", id, "error", err)
-		return err
-	case next.IsZero():
-		return nil
-	}
-	return river.JobSnooze(max(0, next.Sub(q.runner.db.Now())))
-}
-
-// stepIfCurrent runs the step for as long as it asks to go on at once and most
-// of the job's time is left.
-func (q *Queue) stepIfCurrent(ctx context.Context, jobID int64, id string) (next time.Time, err error) {
-	defer fault.Recover(&err)
-	db := q.runner.db
-	ctx = context.WithValue(ctx, jobKey{}, jobID)
-	for start := time.Now(); ; {
-		if replaced, err := q.Replaced(ctx, db, id); replaced || err != nil {
-			return time.Time{}, err
-		}
-		if next, err = q.step(ctx, id); err != nil {
-			return time.Time{}, err
-		}
-		if next.IsZero() {
-			_, err := db.Exec(ctx, `UPDATE `+q.table+` SET job_id = NULL WHERE id = $1 AND job_id = $2`, id, jobID)
-			return time.Time{}, err
-		}
-		if next.After(db.Now()) || time.Since(start) > stepTimeout/10 {
-			return next, nil
-		}
-	}
 }

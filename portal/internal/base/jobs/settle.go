@@ -8,12 +8,12 @@ import (
 )
 
 // Settle returns when no work is due by the runner's clock, and reports whether
-// there was any. It is for whoever moves that clock, which River by itself
-// notices only every five real seconds. The runner must be running.
+// there was any. It is for whoever moves that clock, which the runner by itself
+// notices only every few real seconds. The runner must be running.
 func (r *Runner) Settle(ctx context.Context) (worked bool, err error) {
-	for {
+	for start := time.Now(); ; {
 		// Jobs first: what they commit before finishing is seen by the loops below.
-		due, err := r.releaseDue(ctx)
+		due, err := r.startDue(ctx)
 		if err != nil {
 			return worked, err
 		}
@@ -22,7 +22,7 @@ func (r *Runner) Settle(ctx context.Context) (worked bool, err error) {
 			select {
 			case <-ctx.Done():
 				return worked, ctx.Err()
-			case <-time.After(pollInterval / 5):
+			case <-time.After(min(time.Millisecond+time.Since(start)/4, 50*time.Millisecond)):
 			}
 			continue
 		}
@@ -30,7 +30,7 @@ func (r *Runner) Settle(ctx context.Context) (worked bool, err error) {
 		if err != nil {
 			return worked, err
 		}
-		if due, err = r.releaseDue(ctx); err != nil || !busy && !due {
+		if due, err = r.startDue(ctx); err != nil || !busy && !due {
 			return worked, err
 		}
 		worked = true
@@ -50,20 +50,16 @@ func (r *Runner) passAll(ctx context.Context) (worked bool, err error) {
 	return worked, nil
 }
 
-// releaseDue makes the jobs whose time has come available, and reports whether
-// any job is due or running.
-func (r *Runner) releaseDue(ctx context.Context) (due bool, err error) {
-	// SQLite compares River's milliseconds with this as text, hence the extra digit.
-	now := r.db.Now().Add(time.Microsecond)
-	var waiting []bool
-	err = r.db.Select(ctx, &waiting, `
-		SELECT DISTINCT state IN ('scheduled', 'retryable') FROM river_job
-		WHERE state = 'running' OR state IN ('available', 'scheduled', 'retryable') AND scheduled_at <= $1`, now)
-	for _, release := range waiting {
-		if release {
-			_, err = r.db.Exec(ctx, `
-				UPDATE river_job SET state = 'available' WHERE state IN ('scheduled', 'retryable') AND scheduled_at <= $1`, now)
-		}
+// startDue has the jobs whose time has come started, and reports whether any is
+// due or running.
+func (r *Runner) startDue(ctx context.Context) (busy bool, err error) {
+	// A job that was replaced is in no row, and may still be running.
+	for _, q := range r.queues {
+		busy = busy || q.running() > 0
 	}
-	return len(waiting) > 0, err
+	due, err := r.selectDue(ctx)
+	for _, d := range due {
+		r.queues[d.Queue].taker.Nudge()
+	}
+	return busy || len(due) > 0, err
 }

@@ -2,7 +2,6 @@ package jobs
 
 import (
 	"context"
-	"slices"
 	"testing"
 	"time"
 
@@ -17,50 +16,63 @@ func TestTheWatchdogGivesLostWorkAJob(t *testing.T) {
 			return time.Time{}, err
 		}
 		f.exec(`UPDATE chores SET job_id = 999 WHERE id = 'a'`)
-		_, err := f.watch(t.Context())
+		_, err := f.findLost(t.Context())
 		f.must(err)
 		f.start()
 		f.after(0, "ab")
 	})
 }
 
-func TestTheWatchdogFreesTheJobOfADeadProcess(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+func TestTheWatchdogFreesAJobThatThisProcessLost(t *testing.T) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		f.commit(f.queue.Wake, "a")
-		by := `jsonb('["dead"]')`
-		if f.db.Postgres() {
-			by = `'{dead}'`
-		}
-		f.exec(`UPDATE river_job SET state = 'running', attempt = 1, attempted_by = ` + by)
-		f.must(f.releaseOrphans(t.Context()))
+		f.exec(`UPDATE jobs SET runner = $1`, f.db.Name())
 		f.start()
 		f.after(0, "a")
 	})
 }
 
-func TestAReplicaIsDeadOnlyWithoutConnectionsOrReports(t *testing.T) {
+func TestAReplicaIsDeadOnlyWithoutBeats(t *testing.T) {
 	t.Parallel()
 	cfg := dbtest.Postgres(t)
-	f, connected := newFixture(t, cfg), dbtest.Open(t, cfg).Name()
+	f, other := newFixture(t, cfg), New(dbtest.Open(t, cfg), nil)
+	other.Queue("chores", 1, nil).inHand[&job{RowID: "a"}] = time.Now()
+	watch := func(ctx context.Context) error {
+		_, err := f.watch(ctx)
+		return err
+	}
 	for _, c := range []struct {
-		what, name, silentFor, mySilence string
-		alive                            bool
+		what, runner string
+		silence      time.Duration
+		meanwhile    func()
+		alive        bool
 	}{
-		{"reporting from behind a pooler", "other", "4s", "3s", true},
-		{"silent but connected", connected, "1h", "3s", true},
-		{"silent through an outage that this one had too", "other", "1h", "1h", true},
-		{"silent and gone", "other", "11s", "0s", false},
+		{"silent for a moment behind a pooler", "unseen", time.Second, func() {}, true},
+		{"silent and gone", "unseen", deadAfter, func() {}, false},
+		{"silent but connected", other.db.Name(), time.Minute, func() {}, true},
+		{"connected but frozen", other.db.Name(), stuckAfter, func() {}, false},
+		{"beating", other.db.Name(), stuckAfter, func() {
+			_, err := other.beat(t.Context())
+			f.must(err)
+		}, true},
+		{"silent through an outage that this one had too", "unseen", time.Hour, func() {
+			ctx, cancel := context.WithCancel(t.Context())
+			if cancel(); watch(ctx) == nil {
+				t.Error("the watchdog did not fail")
+			}
+		}, true},
 	} {
-		f.exec(`DELETE FROM job_runners`)
-		f.exec(`
-			INSERT INTO job_runners SELECT name, now() - silence, now() - interval '2h'
-			FROM (VALUES ($1, $2::interval), ($3, $4::interval)) AS r (name, silence)`, c.name, c.silentFor, f.db.Name(), c.mySilence)
-		_, err := f.report(t.Context())
-		f.must(err)
-		alive, err := f.alive(t.Context())
-		f.must(err)
-		if slices.Contains(alive, c.name) != c.alive {
-			t.Errorf("%s: alive = %t", c.what, !c.alive)
+		f.commit(f.queue.Wake, "a")
+		f.exec(`UPDATE jobs SET runner = $1`, c.runner)
+		f.must(watch(t.Context()))
+		for j, since := range f.silences {
+			f.silences[j] = since.Add(-c.silence)
+		}
+		c.meanwhile()
+		f.must(watch(t.Context()))
+		var alive bool
+		if f.must(f.db.Get(t.Context(), &alive, `SELECT runner IS NOT NULL FROM jobs`)); alive != c.alive {
+			t.Errorf("%s: alive = %t", c.what, alive)
 		}
 	}
 }

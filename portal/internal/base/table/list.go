@@ -166,11 +166,6 @@ var tables = []Table{
 	{Name: "restores", Holds: Nobody, Retention: ForGood},
 
 	// Jobs, which name their work by ID alone, and the schema's version.
-	{Name: "job_runners", Holds: Nobody, Retention: WhileInUse, Local: true},
-	{Name: "river_job", Holds: Nobody, Retention: WhileInUse, Local: true},
-	{Name: "river_leader", Holds: Nobody, Retention: WhileInUse, Local: true},
-	{Name: "river_notification", Holds: Nobody, Retention: WhileInUse, Local: true},
-	{Name: "river_queue", Holds: Nobody, Retention: WhileInUse, Local: true},
-	{Name: "river_migration", Holds: Nobody, Retention: ForGood, Local: true},
+	{Name: "jobs", Holds: Nobody, Retention: WhileInUse, Local: true},
 	{Name: "goose_db_version", Holds: Nobody, Retention: ForGood, Local: true},
 }

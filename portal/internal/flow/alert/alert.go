@@ -77,6 +77,7 @@ type service struct {
 	from     mail.Address
 	follower *ledger.Follower
 	queue    *jobs.Queue
+	loop     *jobs.Loop // of pass
 
 	started time.Time
 	// onSince is when mail was turned on; zero until the first pass has asked.
@@ -112,8 +113,8 @@ func Declare(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) (e
 		ledger.NoticeAvailable, ledger.FilingNeedsAttention, ledger.FilingSignedTwice, ledger.EndpointPaused, ledger.IntakeGap,
 		ledger.FilingSigned, ledger.FilingRefused, ledger.FilingResolved)
 	s.queue = runner.Queue("alerts", senders, s.step)
-	runner.Loop("alerts", 500*time.Millisecond, s.pass)
-	runner.Loop("reminders", 5*time.Second, s.remind)
+	s.loop = runner.Follow("alerts", 500*time.Millisecond, s.pass)
+	runner.Loop("reminders", time.Minute, s.remind)
 	return nil
 }
 

@@ -135,8 +135,11 @@ func (s *service) byRecipient(ctx context.Context, tx *store.Tx, events []ledger
 
 // seal ends the gathering of alerts that are due, and has them sent.
 func (s *service) seal(ctx context.Context) (sealed bool, err error) {
-	if due, err := selectDue(ctx, s.db, s.db.Now()); err != nil || len(due) == 0 {
+	if next, err := selectNextDue(ctx, s.db); err != nil || len(next) == 0 {
 		return false, err
+	} else if next[0].After(s.db.Now()) {
+		s.loop.NudgeAt(next[0])
+		return false, nil
 	}
 	return true, s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := lock(ctx, tx); err != nil {

@@ -85,6 +85,12 @@ func selectDue(ctx context.Context, q store.Querier, now time.Time) (ids []strin
 	return ids, err
 }
 
+// selectNextDue returns the time at which the first gathering ends, if any does.
+func selectNextDue(ctx context.Context, q store.Querier) (first []time.Time, err error) {
+	err = q.Select(ctx, &first, `SELECT due_at FROM alerts WHERE status = 'gathering' AND due_at IS NOT NULL ORDER BY due_at LIMIT 1`)
+	return first, err
+}
+
 func selectUnfinished(ctx context.Context, tx *store.Tx) (alerts []alert, err error) {
 	err = tx.Select(ctx, &alerts, selectAlerts+`WHERE finished_at IS NULL LIMIT $1`, batch)
 	return alerts, err

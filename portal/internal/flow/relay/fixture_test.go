@@ -3,14 +3,12 @@ package relay
 import (
 	"context"
 	"errors"
-	"flag"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/netip"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -26,14 +24,6 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
-
-func TestMain(m *testing.M) {
-	// These tests mostly wait for River's polling. A -parallel on the command line still wins.
-	if err := flag.Set("test.parallel", "6"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // zone is a resolver that knows only the names it is told.
 type zone struct{ names sync.Map }

@@ -22,7 +22,7 @@ import (
 const (
 	// MaxEndpoints is also the number of workers: no endpoint waits for one.
 	MaxEndpoints = 100
-	followEvery  = 250 * time.Millisecond
+	followGap    = 250 * time.Millisecond
 	// rowBatch bounds how long one transaction keeps other writers waiting.
 	rowBatch = 500
 )
@@ -61,7 +61,7 @@ func New(db *store.DB, ledger *ledger.Ledger, runner *jobs.Runner, log *slog.Log
 		timeout: requestTimeout,
 	}
 	s.queue = runner.Queue("endpoints", MaxEndpoints, s.step)
-	runner.Loop("relay", followEvery, s.follow)
+	runner.Follow("relay", followGap, s.follow)
 	return s
 }
 

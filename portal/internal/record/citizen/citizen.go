@@ -49,7 +49,7 @@ func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner) *Service {
 	s.asked.Now = db.Now
 	// One worker: /citizens allows a handful of requests a minute.
 	s.queue = runner.Queue("citizens", 1, s.syncInTurn)
-	runner.Loop("index citizens' names", indexEvery, s.indexWhenQuiet)
+	runner.Follow("index citizens' names", indexEvery, s.indexWhenQuiet)
 	return s
 }
 

@@ -114,7 +114,7 @@ func TestEnsureIsNotLostOnAJobThatIsEnding(t *testing.T) {
 		// Its step has found that GDI does not know them, and the queue has yet to clear job_id.
 		var ending, current int64
 		must(t, s.db.Write(ctx, func(tx *store.Tx) error {
-			if _, err := tx.Exec(ctx, `UPDATE river_job SET state = 'running'`); err != nil {
+			if _, err := tx.Exec(ctx, `UPDATE jobs SET runner = 'another'`); err != nil {
 				return err
 			}
 			return tx.Get(ctx, &ending, `UPDATE citizens SET stranger = true WHERE id = $1 RETURNING job_id`, c.ID)
