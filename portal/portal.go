@@ -110,6 +110,9 @@ func (p *Portal) openStorage(ctx context.Context) (err error) {
 		return err
 	}
 	p.closers = append(p.closers, p.db.Close)
+	if err := p.db.MarkLog(ctx); err != nil {
+		return err
+	}
 	if err := migrations.Up(ctx, p.db); err != nil {
 		return err
 	}

@@ -2,17 +2,14 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/jmoiron/sqlx"
-	"modernc.org/sqlite"
 )
 
 // SQLiteFile is the name of the database inside [Config.Dir].
@@ -41,12 +38,10 @@ func (db *DB) openSQLite(ctx context.Context) error {
 		return err
 	}
 	open := func(options string, conns int) (*sqlx.DB, error) {
-		dsn := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options}
-		connector, err := sqlite.NewConnector(dsn.String())
+		pool, err := connectSQLite(path, options)
 		if err != nil {
 			return nil, err
 		}
-		pool := sqlx.NewDb(sql.OpenDB(preparing{connector}), "sqlite")
 		if err := pool.PingContext(ctx); err != nil {
 			return nil, fmt.Errorf("open %s: %w", path, errors.Join(err, pool.Close()))
 		}
@@ -56,6 +51,9 @@ func (db *DB) openSQLite(ctx context.Context) error {
 	}
 	// Switching a new file to WAL does not wait for other processes; the lock does.
 	return db.Exclusively(ctx, func() (err error) {
+		if err := admitLog(ctx, path); err != nil {
+			return err
+		}
 		if db.writer, err = open(sqliteWriter, 1); err != nil {
 			return err
 		}
