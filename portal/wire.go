@@ -22,6 +22,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/privacy"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/report"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/submission"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -106,6 +107,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Submissions = submission.New(submission.Config{
 		Retention: cfg.Retention, Citizens: s.Citizens, Drafts: p.drafts, Filings: s.Filings, Notices: s.Notices, Procedures: s.Procedures,
 	})
+	s.Reports = report.New(db, p.jobs, p.zone, s.Procedures)
 	s.Forms = once.New(db, p.jobs)
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{

@@ -16,6 +16,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/privacy"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/report"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/status"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/submission"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -50,6 +51,7 @@ type Services struct {
 	Procedures   *procedure.Service
 	Receipts     *evidence.Service
 	Relay        *relay.Service
+	Reports      *report.Service
 	Seals        *seal.Service
 	Sessions     *session.Service
 	Spreadsheets spreadsheet.Config

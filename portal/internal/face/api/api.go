@@ -86,6 +86,7 @@ func (s *Server) Handler() http.Handler {
 	s.deskRoutes(admin.under("Front desk"))
 	s.privacyRoutes(admin.under("Citizens"))
 	s.auditRoutes(admin.under("Audit"))
+	s.reportRoutes(admin.under("Reports"))
 	s.staffRoutes(admin.under("Staff"))
 	s.procedureRoutes(api.under("Procedures"), admin.under("Procedures"))
 	return router

@@ -57,6 +57,7 @@ var sections = []struct {
 	{filingsPath, "Trámites", actor.SearchFilings},
 	{proceduresPath, "Formularios", actor.ViewProcedures},
 	{lawPath, "Plazos", actor.ViewLaw},
+	{reportsPath, "Informes", actor.ViewReports},
 	{callbacksPath, "Callbacks", actor.ListCallbacks},
 	{endpointsPath, "Destinos", actor.ViewEndpoints},
 	{auditPath, "Auditoría", actor.SearchAudit},
@@ -92,6 +93,7 @@ func Routes(router chi.Router, cfg Config) error {
 	s.tokenRoutes()
 	s.procedureRoutes()
 	s.lawRoutes()
+	s.reportRoutes()
 	s.get(homePath, s.home)
 	s.post(homePath+"/prueba", s.sandbox)
 	s.post(homePath+"/firmas/descartar", s.dismissRefusals)

@@ -25,9 +25,11 @@ var words = template.FuncMap{
 	"failure":  wording(deliveryFailures),
 	"source":   wording(map[string]string{intake.GDI: "GDI", intake.Notificado: "Notificado"}),
 	"duration": duration,
+	"share":    share,
 	"exactly":  func(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) },
 
 	"endpointState": endpointState,
+	"thousands":     thousands,
 }
 
 func wording[Code ~string](texts map[Code]string) func(Code) string {

@@ -28,7 +28,7 @@ type member struct{ Role, Name, Job, Text string }
 
 var staff = []member{
 	{"desk", "Diego Muestra", "mesa de entradas", "Buscá a una persona, imprimí su notificación y registrá que se la entregaste."},
-	{"legal", "Elena Supuesta", "oficina legal", "Revisá la regla y el calendario, descargá las pruebas de una notificación y mirá la auditoría."},
+	{"legal", "Elena Supuesta", "oficina legal", "Revisá la regla y el calendario, descargá las pruebas de una notificación, y mirá los informes y la auditoría."},
 	{"admin", "Fabián Imaginario", "administración", "Armá un formulario, mirá el estado del portal y resolvé los trámites trabados."},
 }
 

@@ -89,7 +89,12 @@ const readBatch = 16 * chunkSize
 
 // rows returns the first readBatch rows after one ID and up to another.
 func (s source) rows(ctx context.Context, db *store.DB, after, last string) (rows []row, err error) {
-	err = db.Select(ctx, &rows, `SELECT `+s.columns+` FROM `+s.table+` WHERE id > $1 AND id <= $2 ORDER BY id LIMIT $3`, after, last, readBatch)
+	where, args := `id > $2`, []any{readBatch, after}
+	// PostgreSQL takes a range with two ends to be small until it has statistics, and may then sort all of it.
+	if last != afterEveryID {
+		where, args = where+` AND id <= $3`, append(args, last)
+	}
+	err = db.Select(ctx, &rows, `SELECT `+s.columns+` FROM `+s.table+` WHERE `+where+` ORDER BY id LIMIT $1`, args...)
 	return rows, err
 }
 
