@@ -30,6 +30,7 @@ const (
 	PortalIntakeGap                = "intake.gap"
 	PortalEndpointPaused           = "endpoint.paused"
 	PortalEndpointResumed          = "endpoint.resumed"
+	PortalLedgerRecovered          = "ledger.recovered"
 	PortalTest                     = eventTest
 )
 
@@ -82,6 +83,20 @@ type PortalData struct {
 	Year     string `json:"year,omitempty"`
 	// Days are those of a [PortalNotificationTermSet].
 	Days string `json:"days,omitempty"`
+	// Origin is set on an event that was recovered from a fork of the ledger. It is
+	// the SEQ:HASH that it had there, under the same ID, or "row" if it was lost and
+	// has been rebuilt.
+	Origin string `json:"origin,omitempty"`
+	// A [PortalLedgerRecovered] follows the events that a recovery brought, which
+	// are those past AfterSeq. OtherHead is the SEQ:HASH of the ledger that they came
+	// from, and CommonHead the last that both ledgers have. Counts are written as
+	// "events:7,notices:2". Unread counts the kinds of thing that were damaged.
+	AfterSeq       string `json:"after_seq,omitempty"`
+	OtherHead      string `json:"other_head,omitempty"`
+	CommonHead     string `json:"common_head,omitempty"`
+	Counts         string `json:"counts,omitempty"`
+	Unread         string `json:"unread,omitempty"`
+	DatabaseSHA256 string `json:"database_sha256,omitempty"`
 	// From and To bound a [PortalIntakeGap].
 	From time.Time `json:"from,omitzero"`
 	To   time.Time `json:"to,omitzero"`

@@ -41,6 +41,7 @@ const (
 	IntakeGap               = "intake.gap"
 	EndpointPaused          = "endpoint.paused"
 	EndpointResumed         = "endpoint.resumed"
+	Recovered               = "ledger.recovered"
 )
 
 // Types lists every type of event that the ledger holds.
@@ -50,7 +51,7 @@ func Types() []string {
 		DocumentSigned, DocumentNumbered, DocumentSignatureFailed, DocumentArchived,
 		FilingReceived, FilingSigned, FilingSignedTwice, FilingResubmitted, FilingRefused, FilingNeedsAttention, FilingResolved, FilingProposed,
 		RuleRecorded, RuleWithdrawn, CalendarChanged,
-		MailingUpdated, IntakeGap, EndpointPaused, EndpointResumed,
+		MailingUpdated, IntakeGap, EndpointPaused, EndpointResumed, Recovered,
 	}
 }
 
@@ -79,11 +80,15 @@ type Data struct {
 	ActorID        string    `json:"actor_id,omitempty"`
 	ActorKind      string    `json:"actor_kind,omitempty"`
 	ActorVia       string    `json:"actor_via,omitempty"`
+	AfterSeq       string    `json:"after_seq,omitempty"`
 	Business       string    `json:"business,omitempty"`
 	CallbackSHA256 string    `json:"callback_sha256,omitempty"`
 	CaseID         string    `json:"case_id,omitempty"`
 	CitizenID      string    `json:"citizen_id,omitempty"`
+	CommonHead     string    `json:"common_head,omitempty"`
 	ContentSHA256  string    `json:"content_sha256,omitempty"`
+	Counts         string    `json:"counts,omitempty"`
+	DatabaseSHA256 string    `json:"database_sha256,omitempty"`
 	Date           string    `json:"date,omitempty"`
 	DayName        string    `json:"day_name,omitempty"`
 	Days           string    `json:"days,omitempty"`
@@ -94,12 +99,15 @@ type Data struct {
 	MailingID      string    `json:"mailing_id,omitempty"`
 	NoticeID       string    `json:"notification_id,omitempty"`
 	OfficialNumber string    `json:"official_number,omitempty"`
+	Origin         string    `json:"origin,omitempty"`
+	OtherHead      string    `json:"other_head,omitempty"`
 	PDFSHA256      string    `json:"pdf_sha256,omitempty"`
 	Rule           string    `json:"rule,omitempty"`
 	RuleID         string    `json:"rule_id,omitempty"`
 	Source         string    `json:"source,omitempty"`
 	Terms          string    `json:"terms,omitempty"`
 	To             time.Time `json:"to,omitzero"`
+	Unread         string    `json:"unread,omitempty"`
 	Year           string    `json:"year,omitempty"`
 }
 

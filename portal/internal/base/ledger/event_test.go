@@ -38,6 +38,7 @@ func TestTypesAreThePublishedNames(t *testing.T) {
 		"intake.gap":                webhook.PortalIntakeGap,
 		"endpoint.paused":           webhook.PortalEndpointPaused,
 		"endpoint.resumed":          webhook.PortalEndpointResumed,
+		"ledger.recovered":          webhook.PortalLedgerRecovered,
 	}
 	for name, constant := range published {
 		if constant != name {

@@ -1,7 +1,9 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -40,7 +42,7 @@ func (f *Follower) Next(ctx context.Context, handle func(*store.Tx, []Event) err
 			return err
 		}
 		to = min(to, from+followBatch)
-		events, err := Between(ctx, tx, from, to, f.types)
+		events, err := f.unseen(ctx, tx, from, to)
 		if err != nil {
 			return err
 		}
@@ -53,6 +55,50 @@ func (f *Follower) Next(ctx context.Context, handle func(*store.Tx, []Event) err
 		return err
 	})
 	return err == nil, err
+}
+
+// unseen returns the follower's events in a range, but for the recovered ones
+// that it saw to in their first ledger. They name the IDs of today.
+func (f *Follower) unseen(ctx context.Context, tx *store.Tx, after, upTo int64) ([]Event, error) {
+	events, err := Between(ctx, tx, after, upTo, f.types)
+	if err != nil || len(events) == 0 {
+		return nil, err
+	}
+	var skips []struct {
+		After int64 `db:"after_seq"`
+		Last  int64 `db:"last_seq"`
+	}
+	if err := tx.Select(ctx, &skips, `SELECT after_seq, last_seq FROM ledger_skips WHERE name = $1 AND last_seq > $2`, f.name, after); err != nil {
+		return nil, err
+	}
+	for _, skip := range skips {
+		events = slices.DeleteFunc(events, func(e Event) bool { return skip.After < e.Evidence.Seq && e.Evidence.Seq <= skip.Last })
+	}
+	return events, UsePresentIDs(ctx, tx, events)
+}
+
+// UsePresentIDs replaces each former ID of a notice or a citizen in the events' Data.
+func UsePresentIDs(ctx context.Context, q store.Querier, events []Event) error {
+	var ids []string
+	for _, e := range events {
+		ids = append(ids, e.Data.NoticeID, e.Data.CitizenID)
+	}
+	var renamed []struct {
+		Former string `db:"former"`
+		ID     string `db:"id"`
+	}
+	if err := q.Select(ctx, &renamed, `SELECT former, id FROM former_ids WHERE former IN ($1)`, ids); err != nil {
+		return err
+	}
+	present := make(map[string]string, len(renamed))
+	for _, r := range renamed {
+		present[r.Former] = r.ID
+	}
+	for i := range events {
+		d := &events[i].Data
+		d.NoticeID, d.CitizenID = cmp.Or(present[d.NoticeID], d.NoticeID), cmp.Or(present[d.CitizenID], d.CitizenID)
+	}
+	return nil
 }
 
 // Behind counts the events, of any type, that the follower has yet to pass.

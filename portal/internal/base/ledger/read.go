@@ -36,9 +36,18 @@ func (l *Ledger) Feed(ctx context.Context, by actor.Actor, seq int64, limit int)
 	return events, head, err
 }
 
-// OfNotice returns the events about one notice, oldest first.
+// OfNotice returns the events about one notice, under any ID that it has had, oldest first.
 func (l *Ledger) OfNotice(ctx context.Context, id string) ([]Event, error) {
-	return read(ctx, l.db, `WHERE notification_id = $1 ORDER BY seq`, id)
+	return OfNotice(ctx, l.db, id)
+}
+
+// OfNotice is [Ledger.OfNotice] as q sees the ledger.
+func OfNotice(ctx context.Context, q store.Querier, id string) ([]Event, error) {
+	var former []string
+	if err := q.Select(ctx, &former, `SELECT former FROM former_ids WHERE id = $1`, id); err != nil {
+		return nil, fmt.Errorf("read the ledger: %w", err)
+	}
+	return read(ctx, q, `WHERE notification_id IN ($1) ORDER BY seq`, append(former, id))
 }
 
 // OfFiling returns the events that name one filing, oldest first.

@@ -12,9 +12,9 @@ import (
 
 // filingFacts are what can be proved of a filing.
 type filingFacts struct {
-	row           filing.Filing
-	citizen       citizen.Named
-	own, archived history
+	row                       filing.Filing
+	citizen                   citizen.Named
+	own, archived, recoveries history
 	// answers is the notice that it replies to. It is zero if there is none.
 	answers noticeFacts
 	// keptUntil is when retention may take the content. It is zero once that is gone.
@@ -22,7 +22,7 @@ type filingFacts struct {
 }
 
 func (f filingFacts) events() history {
-	return merge(f.own, f.archived, f.answers.own, f.answers.behindDates)
+	return merge(f.own, f.archived, f.recoveries, f.answers.own, f.answers.behindDates, f.answers.recoveries)
 }
 
 // received returns filing.received, or the zero event for a filing of a release that wrote none.
@@ -45,6 +45,9 @@ func (f filingFacts) caseNumber() string {
 func (s *Service) filingFacts(ctx context.Context, row filing.Filing) (f filingFacts, err error) {
 	f.row = row
 	if f.own, err = checked(s.cfg.Ledger.OfFiling(ctx, row.ID)); err != nil {
+		return f, err
+	}
+	if f.recoveries, err = s.recoveriesOf(ctx, f.own); err != nil {
 		return f, err
 	}
 	if row.Status == filing.Signed {

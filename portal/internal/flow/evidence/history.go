@@ -13,12 +13,16 @@ import (
 // history is events about one subject, oldest first.
 type history []ledger.Event
 
-// checked refuses an event that does not have its own hash, which the portal must not sign for.
+// checked refuses an event that does not have its own hash, which the portal must
+// not sign for. Events from another fork were recorded late, so with any it goes by the clock.
 func checked(events []ledger.Event, err error) (history, error) {
 	for _, e := range events {
 		if _, err := ledger.CheckLine(e.Line); err != nil {
 			return nil, fmt.Errorf("the ledger is damaged at seq %d, run \"gdi-portal ledger verify\": %w", e.Evidence.Seq, err)
 		}
+	}
+	if slices.ContainsFunc(events, func(e ledger.Event) bool { return e.Data.Origin != "" }) {
+		slices.SortStableFunc(events, func(a, b ledger.Event) int { return a.OccurredAt.Compare(b.OccurredAt) })
 	}
 	return events, err
 }
@@ -60,7 +64,7 @@ func (h history) when(eventType string) *time.Time {
 func merge(histories ...history) history {
 	all := slices.Concat(histories...)
 	slices.SortFunc(all, func(a, b ledger.Event) int { return cmp.Compare(a.Evidence.Seq, b.Evidence.Seq) })
-	return all
+	return slices.CompactFunc(all, func(a, b ledger.Event) bool { return a.Evidence.Seq == b.Evidence.Seq })
 }
 
 var eventNames = map[string]string{
@@ -83,4 +87,5 @@ var eventNames = map[string]string{
 	ledger.FilingNeedsAttention:    "Pase a revisión",
 	ledger.FilingResolved:          "Decisión del municipio",
 	ledger.FilingProposed:          "Envío al expediente",
+	ledger.Recovered:               "Recuperación de datos",
 }

@@ -24,10 +24,10 @@ type noticeFacts struct {
 	// row gives IDs, and the names of those who acted. Nothing else is taken from it.
 	row notice.Notice
 	notified
-	own, archived, behindDates history
-	law                        calendar.Law
-	happened                   calendar.Facts
-	dates                      calendar.Dates
+	own, archived, behindDates, recoveries history
+	law                                    calendar.Law
+	happened                               calendar.Facts
+	dates                                  calendar.Dates
 }
 
 // notified is what GDI's callback said.
@@ -38,11 +38,14 @@ type notified struct {
 	caseNumber, caseReference    string
 }
 
-func (f noticeFacts) events() history { return merge(f.own, f.archived, f.behindDates) }
+func (f noticeFacts) events() history { return merge(f.own, f.archived, f.behindDates, f.recoveries) }
 
 func (s *Service) noticeFacts(ctx context.Context, n notice.Notice) (f noticeFacts, err error) {
 	f.row = n
 	if f.own, err = checked(s.cfg.Ledger.OfNotice(ctx, n.ID)); err != nil {
+		return f, err
+	}
+	if f.recoveries, err = s.recoveriesOf(ctx, f.own); err != nil {
 		return f, err
 	}
 	available := f.own.first(ledger.NoticeAvailable)

@@ -37,6 +37,7 @@ func (s *Service) printFiling(ctx context.Context, f filingFacts) ([]byte, error
 		f.printStanding(r)
 		f.printReply(r)
 		f.printParts(r)
+		r.recoveries("presentación", f.own, f.recoveries)
 
 		r.worth("Acredita que el portal recibió esta presentación en la fecha y hora indicadas, aunque la firma y el número oficial lleguen " +
 			"después. No significa que el municipio la haya admitido ni resuelto. Muestra lo que el portal tenía registrado al emitirla.")
@@ -46,7 +47,7 @@ func (s *Service) printFiling(ctx context.Context, f filingFacts) ([]byte, error
 			r.paragraph("Descargá y guardá el paquete de prueba. Incluye el contenido de la presentación al menos hasta el " +
 				f.keptUntil.In(r.zone).Format("02/01/2006") + ", salvo que antes se supriman tus datos personales. Después, el portal lo borra.")
 		}
-		r.proofs(f.row.ID, f.hashes(), merge(f.own, f.archived))
+		r.proofs(f.row.ID, f.hashes(), merge(f.own, f.archived, f.recoveries))
 	})
 }
 

@@ -23,6 +23,7 @@ func (s *Service) printNotice(ctx context.Context, f noticeFacts) ([]byte, error
 		r.heading("Fechas")
 		r.field(eventNames[ledger.NoticeAvailable], r.local(f.own.first(ledger.NoticeAvailable).OccurredAt))
 		r.remark("Cuando el portal recibió el mensaje del municipio. No es la fecha legal de notificación.")
+		f.printRepeats(r)
 		f.printAct(r, ledger.NoticeOpened, f.row.OpenedBy, "Es solo un indicio: se entregó el PDF o su enlace, lo que no prueba que se lo haya leído.")
 		f.printAct(r, ledger.NoticeAcknowledged, f.row.AcknowledgedBy, "Cuando se confirmó la recepción en forma expresa.")
 		if f.own.when(ledger.NoticeHandedOver) != nil {
@@ -32,11 +33,12 @@ func (s *Service) printNotice(ctx context.Context, f noticeFacts) ([]byte, error
 
 		r.heading("Fecha legal y plazo")
 		f.printDates(r)
+		r.recoveries("notificación", f.own, f.recoveries)
 
 		r.worth("Muestra lo que el portal tenía registrado al emitirla. La persona y el documento son los que indicó el municipio en su " +
 			"mensaje de notificación, cotejado con su huella. No reemplaza al documento notificado. Si la fecha legal o el plazo " +
 			"difieren de lo que disponen las normas o el propio documento, consultá en la oficina que lleva el expediente.")
-		r.proofs(f.row.ID, f.hashes(), merge(f.own, f.archived))
+		r.proofs(f.row.ID, f.hashes(), merge(f.own, f.archived, f.recoveries))
 	})
 }
 

@@ -64,7 +64,7 @@ func (s *Service) Check(ctx context.Context, typed string) (Public, error) {
 	}
 	return Public{
 		Code: code, OfficialNumber: f.officialNumber, CaseNumber: f.caseNumber, Since: f.own.first(ledger.NoticeAvailable).OccurredAt,
-		LegalDate: legalDateText(f.dates), Due: dueText(f.dates), Hashes: f.hashes(), Entries: entries(merge(f.own, f.archived)),
+		LegalDate: legalDateText(f.dates), Due: dueText(f.dates), Hashes: f.hashes(), Entries: entries(merge(f.own, f.archived, f.recoveries)),
 	}, nil
 }
 
@@ -79,7 +79,7 @@ func (s *Service) checkFiling(ctx context.Context, code, id string) (Public, err
 	}
 	return Public{
 		Code: code, Filing: true, OfficialNumber: orEmpty(row.OfficialNumber), CaseNumber: f.caseNumber(), Since: f.receivedAt(),
-		Hashes: f.hashes(), Entries: entries(merge(f.own, f.archived)),
+		Hashes: f.hashes(), Entries: entries(merge(f.own, f.archived, f.recoveries)),
 	}, nil
 }
 

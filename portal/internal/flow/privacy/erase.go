@@ -79,7 +79,7 @@ func (s *Service) Erase(ctx context.Context, by actor.Actor, text, reason string
 	}
 	var e Erasure
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		if e.Erased, err = s.erase(ctx, tx, c); err != nil {
+		if e.Erased, err = erase(ctx, tx, c); err != nil {
 			return err
 		}
 		act := audit.Act{Action: actor.EraseCitizen, CitizenID: c.ID, Reason: strings.TrimSpace(reason)}
@@ -101,7 +101,17 @@ func (s *Service) Erase(ctx context.Context, by actor.Actor, text, reason string
 	return e, err
 }
 
-func (s *Service) erase(ctx context.Context, tx *store.Tx, c citizen.Citizen) ([]Item, error) {
+// EraseAgain repeats an erasure that is on record, in a database that lacks it.
+// It takes no actor. The blobs go when the portal next runs.
+func EraseAgain(ctx context.Context, tx *store.Tx, citizenID string) error {
+	c, err := citizen.FindIn(ctx, tx, citizenID)
+	if err == nil && c.ID != "" {
+		_, err = erase(ctx, tx, c)
+	}
+	return err
+}
+
+func erase(ctx context.Context, tx *store.Tx, c citizen.Citizen) ([]Item, error) {
 	email := Item{Kind: "email", Title: "Dirección de correo"}
 	if had, err := citizen.EraseEmail(ctx, tx, c); err != nil {
 		return nil, err

@@ -69,7 +69,7 @@ func selectBy(ctx context.Context, q store.Querier, column string, values []stri
 func selectPerson(ctx context.Context, q store.Querier, r ref) (rows []row, err error) {
 	shared := key(r.countryID)
 	if r.uuid != "" {
-		if err := q.Select(ctx, &rows, selectRows+`WHERE id = $1 OR gdi_id = $1`, r.uuid); err != nil || len(rows) == 0 {
+		if err := q.Select(ctx, &rows, selectRows+`WHERE id = coalesce((SELECT id FROM former_ids WHERE former = $1), $1) OR gdi_id = $1`, r.uuid); err != nil || len(rows) == 0 {
 			return nil, err
 		}
 		shared = rows[0].Key
@@ -93,7 +93,7 @@ func save(ctx context.Context, tx *store.Tx, r row) error {
 		UPDATE citizens SET gdi_id = $2, country_id = $3, country_key = $4, full_name = $5, estado = $6, email = $7,
 		       want_name = $8, want_estado = $9, stranger = $10, sync_error = $11, failures = $12, typed_as = $13,
 		       lost_keys = $14, name_given = $15, disputed = $16, email_removed = $17,
-		       indexed = (indexed AND full_name = $5 AND want_name = $8),
+		       indexed = (indexed AND full_name = $5 AND want_name = $8 AND country_id = $3 AND coalesce(country_key, '') = coalesce($4, '')),
 		       sync_failed_at = CASE WHEN $11 = '' THEN NULL ELSE coalesce(sync_failed_at, $18) END
 		WHERE id = $1`,
 		r.ID, store.Null(r.GDIID), r.CountryID, store.Null(r.Key), r.FullName, r.Estado, r.Email,

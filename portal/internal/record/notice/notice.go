@@ -144,12 +144,12 @@ func (n Notice) Act(action actor.Action) audit.Act {
 
 // Lookup is Get for other packages, which check and record their own act.
 func (s *Service) Lookup(ctx context.Context, c citizen.Citizen, id string) (Notice, error) {
-	return s.one(ctx, ownedBy(c).and("id = ?", gdiid.Clean(id)))
+	return s.one(ctx, ownedBy(c).and(hasID, gdiid.Clean(id)))
 }
 
 // LookupAny is GetAny for other packages, which check and record their own act.
 func (s *Service) LookupAny(ctx context.Context, id string) (Notice, error) {
-	return s.one(ctx, where{}.and("id = ?", gdiid.Clean(id)))
+	return s.one(ctx, where{}.and(hasID, gdiid.Clean(id)))
 }
 
 // OfDocument returns the notice, if there is one, that told a citizen of a
@@ -157,6 +157,9 @@ func (s *Service) LookupAny(ctx context.Context, id string) (Notice, error) {
 func (s *Service) OfDocument(ctx context.Context, c citizen.Citizen, caseID, documentID string) (Notice, error) {
 	return s.one(ctx, ownedBy(c).and("case_id = ?", gdiid.Clean(caseID)).and("document_id = ?", gdiid.Clean(documentID)))
 }
+
+// hasID also takes an ID that the notice had before a recovery, which links and codes still carry.
+const hasID = `id = coalesce((SELECT id FROM former_ids WHERE former = ?), ?)`
 
 func (s *Service) one(ctx context.Context, w where) (Notice, error) {
 	found, err := s.find(ctx, w, 1)

@@ -1,0 +1,154 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// FromRow is the Origin of an event that was lost, and rebuilt from another table.
+const FromRow = "row"
+
+// Recoveries returns the ledger.recovered of each recovery into this chain, oldest first.
+func (l *Ledger) Recoveries(ctx context.Context) (recoveries []Event, err error) {
+	// Spelt as the index's condition is, or SQLite would not use it.
+	events, err := read(ctx, l.db, `WHERE type = 'ledger.recovered' ORDER BY seq`)
+	for _, e := range events {
+		if e.Data.Origin == "" { // one from another fork counts in that fork's numbers
+			recoveries = append(recoveries, e)
+		}
+	}
+	return recoveries, err
+}
+
+// Brought reports whether e, a ledger.recovered, tells of the recovery that brought another event.
+func (e Event) Brought(other Event) bool {
+	after, err := strconv.ParseInt(e.Data.AfterSeq, 10, 64)
+	return err == nil && after < other.Evidence.Seq && other.Evidence.Seq < e.Evidence.Seq
+}
+
+// Graft adds to the ledger the events of another ledger of the same portal.
+// Unlike [Ledger.Append] it writes at once, so it takes any number of them.
+type Graft struct {
+	// Start is where the ledger ended when the graft began.
+	Start Head
+	// Common is the last event that both ledgers have in the same place. It moves
+	// on for as long as the other's events continue this chain.
+	Common Head
+
+	ledger *Ledger
+	tx     *store.Tx
+	head   Head
+	// cursors are those of the other's followers, and seen the last event here
+	// that each of them had passed there.
+	cursors []cursor
+	seen    map[string]int64
+}
+
+type cursor struct {
+	Name string `db:"name"`
+	Seq  int64  `db:"seq"`
+}
+
+// Graft locks the ledger until tx ends. The other's events must have been
+// through [Ledger.DropUntrusted]. followers are those that [Graft.SkipSeen] moves.
+func (l *Ledger) Graft(ctx context.Context, tx *store.Tx, other store.Querier, followers []string) (_ *Graft, err error) {
+	g := &Graft{ledger: l, tx: tx, seen: map[string]int64{}}
+	if err := tx.GetLocked(ctx, &g.head, `SELECT seq, hash FROM ledger_head`); err != nil {
+		return nil, err
+	}
+	g.Start = g.head
+	if g.Common, err = Common(ctx, tx, other); err != nil {
+		return nil, err
+	}
+	return g, other.Select(ctx, &g.cursors, `SELECT name, seq FROM ledger_cursors WHERE name IN ($1)`, followers)
+}
+
+// Take adds events of the other ledger, in their order. One that continues this
+// chain is kept byte for byte. Any other keeps its ID, time and data, gets its
+// first place as its Origin, and is hashed anew.
+func (g *Graft) Take(ctx context.Context, events []Event) error {
+	rows := make([]store.Row, len(events))
+	for i, e := range events {
+		place := Head{Seq: e.Evidence.Seq, Hash: e.Evidence.Hash}
+		if place.Seq == g.head.Seq+1 && e.Evidence.PrevHash == g.head.Hash {
+			g.head, g.Common = place, place
+			rows[i] = g.row(e, string(e.Line))
+			continue
+		}
+		if e.Data.Origin == "" {
+			e.Data.Origin = place.String()
+		}
+		var err error
+		if rows[i], err = g.link(e); err != nil {
+			return err
+		}
+		for _, c := range g.cursors {
+			if place.Seq <= c.Seq {
+				g.seen[c.Name] = g.head.Seq
+			}
+		}
+	}
+	return g.write(ctx, rows)
+}
+
+// SkipSeen keeps each follower from doing again what it did in the other ledger.
+// Call it once, after the last Take.
+func (g *Graft) SkipSeen(ctx context.Context) error {
+	for _, c := range g.cursors {
+		_, err := g.tx.Exec(ctx, `
+			INSERT INTO ledger_cursors (name, seq) VALUES ($1, $2)
+			ON CONFLICT (name) DO UPDATE SET seq = excluded.seq WHERE ledger_cursors.seq < excluded.seq`, c.Name, min(c.Seq, g.Common.Seq))
+		if last := g.seen[c.Name]; err == nil && last > 0 {
+			err = g.tx.Insert(ctx, "ledger_skips (name, after_seq, last_seq)", []store.Row{{c.Name, max(g.Start.Seq, g.Common.Seq), last}})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Append adds new events.
+func (g *Graft) Append(ctx context.Context, events ...Event) (err error) {
+	rows := make([]store.Row, len(events))
+	for i, e := range events {
+		if rows[i], err = g.link(e.complete(g.ledger.api, g.tx.Now())); err != nil {
+			return err
+		}
+	}
+	return g.write(ctx, rows)
+}
+
+// Head returns where the ledger now ends.
+func (g *Graft) Head() Head { return g.head }
+
+// link makes e the next event, and returns its row.
+func (g *Graft) link(e Event) (store.Row, error) {
+	e.Evidence = Evidence{}
+	canonical, err := encode(&e)
+	if err != nil {
+		return nil, err
+	}
+	previous := g.head
+	g.head = previous.next(canonical)
+	return g.row(e, fmt.Sprintf(`%s%s{"seq":%d,"hash":"%s","prev_hash":"%s"}}`,
+		canonical[:len(canonical)-1], evidenceKey, g.head.Seq, g.head.Hash, previous.Hash)), nil
+}
+
+func (g *Graft) row(e Event, line string) store.Row {
+	return store.Row{g.head.Seq, e.Type, store.Null(e.Data.NoticeID), store.Null(e.Data.FilingID), line}
+}
+
+func (g *Graft) write(ctx context.Context, rows []store.Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	if err := g.tx.Insert(ctx, "ledger_events (seq, type, notification_id, filing_id, line)", rows); err != nil {
+		return err
+	}
+	_, err := g.tx.Exec(ctx, `UPDATE ledger_head SET seq = $1, hash = $2`, g.head.Seq, g.head.Hash)
+	return err
+}

@@ -1,0 +1,154 @@
+package recovery
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/gdi-portal/gdi-portal/migrations"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+// source is the other data directory.
+type source struct {
+	// db is a private copy of its database: sound, at this build's schema, and free to change.
+	db    *store.DB
+	blobs fs.FS
+	// sha256 is that of its portal.db followed by its -wal.
+	sha256 string
+	head   ledger.Head
+	// damaged names the tables of which some rows could not be read.
+	damaged map[string]bool
+	unread  lines
+}
+
+// workTables are added to the private copy, so that nothing large is held in memory.
+const workTables = `
+	CREATE TABLE renamed (former text PRIMARY KEY, id text NOT NULL);
+	CREATE TABLE own (subject text NOT NULL, kind text NOT NULL, PRIMARY KEY (subject, kind));
+	CREATE TABLE known_events (id text PRIMARY KEY)`
+
+// openSource only reads dir. Even opening a database in place would change it,
+// by applying its -wal.
+func openSource(ctx context.Context, dir, work string, live Live) (_ *source, err error) {
+	if err := checkIdle(dir, live); err != nil {
+		return nil, err
+	}
+	s := &source{blobs: os.DirFS(filepath.Join(dir, "blobs")), damaged: map[string]bool{}}
+	copied := filepath.Join(work, "copy")
+	if s.sha256, err = copyDatabase(dir, copied); err != nil {
+		return nil, err
+	}
+	if s.db, err = store.Open(ctx, store.Config{Dir: copied, Now: live.DB.Now}); err != nil {
+		return nil, fmt.Errorf("its database cannot be opened: %w", err)
+	}
+	if err := s.prepare(ctx, work); err != nil {
+		return nil, errors.Join(err, s.db.Close())
+	}
+	return s, nil
+}
+
+func checkIdle(dir string, live Live) error {
+	theirs, err := os.Stat(filepath.Join(dir, store.SQLiteFile))
+	if err != nil {
+		return fmt.Errorf("it is not a data directory: %w", err)
+	}
+	if ours, err := os.Stat(filepath.Join(live.DataDir, store.SQLiteFile)); err == nil && os.SameFile(ours, theirs) && !live.DB.Postgres() {
+		return errors.New("it is PORTAL_DATA_DIR itself; give the directory that restore set aside")
+	}
+	lock := flock.New(filepath.Join(dir, "serve.lock"), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	if free, err := lock.TryRLock(); err == nil && !free {
+		return errors.New("a portal is serving it; stop that one first")
+	}
+	return nil
+}
+
+func (s *source) prepare(ctx context.Context, work string) (err error) {
+	var verdict string
+	if err = s.db.Get(ctx, &verdict, `PRAGMA integrity_check(1)`); err == nil && verdict == "ok" {
+		err = migrations.Up(ctx, s.db)
+	} else if !store.Unavailable(err) {
+		err = s.salvage(ctx, filepath.Join(work, "salvaged"))
+	}
+	if err != nil {
+		return err
+	}
+	if s.head, err = ledger.New(s.db, "").DropUntrusted(ctx); err != nil {
+		return err
+	}
+	if err := seal.CheckHeads(ctx, s.db); err != nil {
+		return fmt.Errorf("its ledger cannot be trusted: %w", err)
+	}
+	_, err = s.db.Exec(ctx, workTables)
+	return err
+}
+
+// copyDatabase copies a database with its -wal, and returns their hash.
+func copyDatabase(from, to string) (sum string, err error) {
+	if err := os.MkdirAll(to, 0o700); err != nil {
+		return "", err
+	}
+	hash := sha256.New()
+	for _, name := range []string{store.SQLiteFile, store.SQLiteFile + "-wal"} {
+		if err := copyFile(filepath.Join(from, name), filepath.Join(to, name), hash); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", fmt.Errorf("copy its database: %w", err)
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil)), padToHeader(filepath.Join(to, store.SQLiteFile))
+}
+
+func copyFile(from, to string, hash io.Writer) error {
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.MultiWriter(out, hash), in)
+	return errors.Join(err, out.Close())
+}
+
+// checkTown lets through only what is shown to be the same town's, or goes into
+// a database that no portal has run on.
+func (m *merger) checkTown(ctx context.Context) error {
+	type identity struct {
+		town.Owner
+		Key string `db:"secret"`
+	}
+	const query = `SELECT acronym, id, coalesce((SELECT secret FROM receipt_key), '') AS secret FROM town`
+	var ours, theirs identity
+	if err := errors.Join(m.tx.Get(ctx, &ours, query), m.other.db.Get(ctx, &theirs, query)); err != nil {
+		return err
+	}
+	if ours.Acronym == "" {
+		ours.Acronym = town.Acronym(m.live.Town)
+	}
+	withData, err := table.FirstWithData(ctx, m.tx, table.Portable())
+	m.blank = withData == ""
+	shared := func(a, b string) bool { return a != "" && a == b }
+	switch {
+	case err != nil:
+		return err
+	case ours.Acronym != "" && theirs.Acronym != "" && ours.Acronym != theirs.Acronym:
+		return fmt.Errorf("it is the data of another town, %s, and this is %s", theirs.Acronym, ours.Acronym)
+	case shared(ours.Acronym, theirs.Acronym), shared(ours.ID, theirs.ID), shared(ours.Key, theirs.Key), m.graft.Common.Seq > 0, m.blank && ours.Key == "":
+		return nil
+	}
+	return errors.New("it seems to be the data of another town: it shares no history with this database, and they do not both have the same PORTAL_TOWN on record")
+}
