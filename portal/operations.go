@@ -27,7 +27,7 @@ func (p *Portal) wireOperations(router *chi.Mux, server *api.Server) {
 		Keep: p.cfg.Retention, Now: p.db.Now,
 		Prunes: []func(context.Context, time.Time) (bool, error){s.Intake.Prune, s.Filings.Prune, p.drafts.Prune, s.Relay.Prune},
 		Sweeps: []func(context.Context, time.Time) error{
-			s.Filings.Sweep, p.drafts.Sweep, p.blobs.RemoveUnfinished, func(_ context.Context, before time.Time) error { return server.Spool.Sweep(before) },
+			p.storage.Sweep(s.Filings.Sweep, p.drafts.Sweep), p.blobs.RemoveUnfinished, func(_ context.Context, before time.Time) error { return server.Spool.Sweep(before) },
 		},
 	}.Declare(p.jobs)
 	m := metrics.New(p.services.Status, p.log)

@@ -5,21 +5,16 @@ package portal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
-	"github.com/gdi-portal/gdi-portal/migrations"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/draft"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -31,6 +26,7 @@ type Portal struct {
 	public  *url.URL // cfg.URL
 	zone    *time.Location
 	log     *slog.Logger
+	storage *upkeep.Serving
 	db      *store.DB
 	blobs   *blob.Store
 	jobs    *jobs.Runner
@@ -90,37 +86,12 @@ func (p *Portal) Close() (err error) {
 }
 
 func (p *Portal) openStorage(ctx context.Context) (err error) {
-	cfg := p.cfg
-	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
-		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
-	}
-	// Replicas on PostgreSQL share the lock, which then only tells a command that the directory is in use.
-	lock := flock.New(filepath.Join(cfg.DataDir, "serve.lock"))
-	take := lock.TryLock
-	if cfg.DatabaseURL != "" {
-		take = lock.TryRLock
-	}
-	if locked, err := take(); err != nil {
-		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
-	} else if !locked {
-		return fmt.Errorf("another gdi-portal is already serving %s; SQLite takes one process, and replicas need DATABASE_URL", cfg.DataDir)
-	}
-	p.closers = append(p.closers, lock.Unlock)
-	if p.db, err = store.Open(ctx, store.Config{URL: cfg.DatabaseURL, Dir: cfg.DataDir, Now: cfg.Now, MaxConnections: cfg.DatabaseMaxConnections}); err != nil {
+	if p.storage, err = p.cfg.storage().OpenToServe(ctx, p.log); err != nil {
 		return err
 	}
-	p.closers = append(p.closers, p.db.Close)
-	if err := p.db.MarkLog(ctx); err != nil {
-		return err
-	}
-	if err := migrations.Up(ctx, p.db); err != nil {
-		return err
-	}
+	p.db, p.blobs = p.storage.DB, p.storage.Blobs
+	p.closers = append(p.closers, p.storage.Close)
 	p.warnOfEncoding(ctx)
-	if p.blobs, err = blob.Open(ctx, cfg.BlobURL, cfg.storage().BlobDir()); err != nil {
-		return err
-	}
-	p.closers = append(p.closers, p.blobs.Close)
 	return nil
 }
 

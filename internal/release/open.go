@@ -28,6 +28,14 @@ var databases embed.FS
 // knew then. No work is done until [Site.Run].
 func Open(t *testing.T, release string, db store.Config) (*Site, Story) {
 	t.Helper()
+	s, story := restore(t, release, db)
+	s.serve()
+	return s, story
+}
+
+// restore is Open up to where today's code would first touch the database.
+func restore(t *testing.T, release string, db store.Config) (*Site, Story) {
+	t.Helper()
 	fixture, err := fs.Sub(databases, path.Join("testdata", release, databaseName(db)))
 	must(t, err)
 	story := readJSON[Story](t, fixture, "story.json")
@@ -44,7 +52,6 @@ func Open(t *testing.T, release string, db store.Config) (*Site, Story) {
 	blobs, err := fs.Sub(fixture, "blobs")
 	must(t, err)
 	must(t, os.CopyFS(filepath.Join(db.Dir, "blobs"), blobs))
-	s.serve()
 	return s, story
 }
 

@@ -26,10 +26,12 @@ type fullWorld struct {
 
 // mayBeEmpty says why a full portal has no row in a table.
 var mayBeEmpty = map[string]string{
-	"erased_blobs":  "a row lasts from an erasure's commit until the same request deletes the blob",
-	"seal_failures": "the authority answers, so that seals are stamped",
-	"gdi_waits":     "a row would make the requests that are compared wait for GDI",
-	"restores":      "a portal that was never restored has none",
+	"report_chunks":   "a cache that starts at 256 notices",
+	"report_progress": "a cache that starts at 256 notices",
+	"erased_blobs":    "a row lasts from an erasure's commit until the same request deletes the blob",
+	"seal_failures":   "the authority answers, so that seals are stamped",
+	"gdi_waits":       "a row would make the requests that are compared wait for GDI",
+	"restores":        "a portal that was never restored has none",
 }
 
 // newFullWorld returns with the portal standing still: see [world.standStill].

@@ -7,7 +7,7 @@ const (
 
 var tables = []Table{
 	// Who is who. An erasure removes the address through package citizen.
-	{Name: "citizens", Holds: Citizens, Retention: ForGood, Citizen: &Rows{
+	{Name: "citizens", Holds: Citizens, Secret: []string{"job_id"}, Retention: ForGood, Citizen: &Rows{
 		Kind: "identity", Title: "Nombre, CUIL y estado", File: "persona",
 		Where: `id IN ($1)`, Order: "id", Erasure: Keep,
 	}},
@@ -54,7 +54,7 @@ var tables = []Table{
 	}},
 
 	// Filings.
-	{Name: "filings", Holds: Citizens, Secret: []string{"client_key"}, Retention: ForGood, Citizen: &Rows{
+	{Name: "filings", Holds: Citizens, Secret: []string{"client_key", "job_id"}, Retention: ForGood, Citizen: &Rows{
 		Kind: "filings", Title: "Trámites: asunto, estado y número", File: "tramites",
 		Where: byCitizen, Order: "id", Erasure: Keep,
 	}},
@@ -93,7 +93,7 @@ var tables = []Table{
 	}},
 
 	// Mail. An alert holds no address: it goes to the one that its citizen has when it is sent.
-	{Name: "alerts", Holds: Citizens, Retention: WhileInUse, Citizen: &Rows{
+	{Name: "alerts", Holds: Citizens, Secret: []string{"job_id"}, Retention: WhileInUse, Citizen: &Rows{
 		Kind: "alerts", Title: "Registro de avisos por correo, sin la dirección", File: "avisos",
 		Where: `recipient IN ($1)`, Order: "id", Erasure: Expire,
 	}},
@@ -164,6 +164,8 @@ var tables = []Table{
 	{Name: "erased_blobs", Holds: Nobody, Retention: WhileInUse},
 	{Name: "last_backup", Holds: Nobody, Retention: ForGood},
 	{Name: "restores", Holds: Nobody, Retention: ForGood},
+	{Name: "report_chunks", Holds: Nobody, Retention: ForGood},
+	{Name: "report_progress", Holds: Nobody, Retention: ForGood},
 
 	// Jobs, which name their work by ID alone, and the schema's version.
 	{Name: "jobs", Holds: Nobody, Retention: WhileInUse, Local: true},

@@ -13,7 +13,7 @@ type Table struct {
 	Name  string
 	Holds Holder
 	// Secret are the columns that no export has: credentials and their hashes,
-	// and what names a member of staff or is in their words.
+	// what names a member of staff or is in their words, and the IDs of jobs.
 	Secret    []string
 	Retention Retention
 	// Local is set for what describes this one database and its processes, and

@@ -106,13 +106,20 @@ func (c *checker) run(ctx context.Context) error {
 		return err
 	}
 
-	c.postgres(ctx)
-	db, current := c.database(ctx, schema)
+	var (
+		db      *store.DB
+		current bool
+	)
+	if stranded := c.postgres(ctx); !stranded {
+		db, current = c.database(ctx, schema)
+	}
+	if c.failures == 0 { // with the wrong database, its own blobs would seem another's
+		c.blobOwners(ctx, db)
+	}
 	if db != nil {
 		defer db.Close()
 		c.town(ctx, db)
 	}
-	c.blobOwners(ctx, db)
 	if !current {
 		db = scratch
 	}

@@ -17,15 +17,15 @@ import (
 
 // postgres fails on a database, in use or still empty, that is not UTF-8 or that
 // the town's data has yet to be moved to.
-func (c *checker) postgres(ctx context.Context) {
+func (c *checker) postgres(ctx context.Context) (stranded bool) {
 	if c.cfg.DatabaseURL == "" {
-		return
+		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	db, err := store.Open(ctx, store.Config{URL: c.cfg.DatabaseURL})
 	if err != nil {
-		return // the test of the database says why
+		return false // the test of the database says why
 	}
 	defer db.Close()
 	if db.Encoding() != store.UTF8 {
@@ -36,9 +36,11 @@ func (c *checker) postgres(ctx context.Context) {
 	switch err := c.cfg.checkNotStranded(ctx, db); {
 	case errors.Is(err, errStranded):
 		c.fail("database", sentence(err))
+		return true
 	case err != nil:
 		c.warn("database", fmt.Sprintf("It could not be compared with the SQLite one in PORTAL_DATA_DIR: %v.", err))
 	}
+	return false
 }
 
 // database returns the database if it opens, and whether it can be used as it is.

@@ -110,10 +110,10 @@ func (m *move) checkTarget(ctx context.Context) error {
 	if exists(filepath.Join(m.DataDir, movedMark)) {
 		return fmt.Errorf("%s was already moved, and not to this database: what it holds is out of date. Set DATABASE_URL to the one that it was moved to", m.DataDir)
 	}
-	if full, err := holdsData(ctx, m.to); err != nil {
+	if full, err := tableWithData(ctx, m.to); err != nil {
 		return err
-	} else if full {
-		return errors.New("the database at DATABASE_URL already holds data, and move takes only an empty one. Nothing was changed")
+	} else if full != "" {
+		return fmt.Errorf("the database at DATABASE_URL already holds data, in table %s, and move takes only an empty one. Nothing was changed", full)
 	}
 	// A portal that is running there would go on signing with the key that it made itself.
 	served, err := lastServed(ctx, m.to)

@@ -79,6 +79,9 @@ func (h *Serving) open(ctx context.Context, s Storage, log *slog.Logger) (err er
 		return err
 	}
 	h.closers = append(h.closers, h.DB.Close)
+	if err := h.DB.MarkLog(ctx); err != nil {
+		return err
+	}
 	if finding := s.checkNotStranded(ctx, h.DB); finding != nil {
 		// A setup that has been serving goes on: only a first start is refused.
 		if served, err := lastServed(ctx, h.DB); err != nil || served == nil && errors.Is(finding, errStranded) {
@@ -140,15 +143,15 @@ func (s Storage) checkNotStranded(ctx context.Context, db *store.DB) error {
 	if !db.Postgres() || !exists(file) {
 		return nil
 	}
-	if full, err := holdsData(ctx, db); err != nil || full {
+	if full, err := tableWithData(ctx, db); err != nil || full != "" {
 		return err
 	}
-	beside, err := store.Open(ctx, store.Config{Dir: s.DataDir})
+	beside, err := store.OpenReadOnly(ctx, s.DataDir)
 	if err != nil {
 		return err
 	}
 	defer beside.Close()
-	if full, err := holdsData(ctx, beside); err != nil || !full {
+	if full, err := tableWithData(ctx, beside); err != nil || full == "" {
 		return err
 	}
 	if exists(filepath.Join(s.DataDir, movedMark)) {

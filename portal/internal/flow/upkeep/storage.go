@@ -118,7 +118,7 @@ func (s Storage) open(ctx context.Context) (*store.DB, town.Owner, error) {
 
 // connect is open for those who may read a moved database.
 func (s Storage) connect(ctx context.Context) (db *store.DB, owner town.Owner, err error) {
-	if db, err = store.Open(ctx, store.Config{URL: s.DatabaseURL, Dir: s.DataDir, Now: s.Now}); err != nil {
+	if db, err = store.Open(ctx, store.Config{URL: s.DatabaseURL, Dir: s.DataDir, Now: s.Now, MaxConnections: s.MaxConnections}); err != nil {
 		return nil, owner, err
 	}
 	if owner, err = town.Of(ctx, db); err == nil {
@@ -143,18 +143,17 @@ func (s Storage) embedded() Storage {
 	return s
 }
 
-// holdsData reports whether a database, at any schema, has something that anyone would miss.
-func holdsData(ctx context.Context, db *store.DB) (bool, error) {
+// tableWithData is [table.FirstWithData] for a database at any schema.
+func tableWithData(ctx context.Context, db *store.DB) (string, error) {
 	var present []table.Table
 	for _, t := range table.Portable() {
 		if found, err := hasTable(ctx, db, t.Name); err != nil {
-			return false, err
+			return "", err
 		} else if found {
 			present = append(present, t)
 		}
 	}
-	name, err := table.FirstWithData(ctx, db, present)
-	return name != "", err
+	return table.FirstWithData(ctx, db, present)
 }
 
 // lastServed returns when a portal last ran on a database, or nil if none has.
