@@ -30,7 +30,7 @@ const memoryParts = "files,streams,packages,shapes,html,stalled-uploads,stalled-
 
 type options struct {
 	databaseURL, binary, parts string
-	towns                      string
+	kept                       string
 	repeats, connections       int
 	citizens, burst            int
 	small, large, requests     int
@@ -53,7 +53,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.databaseURL, "database-url", "", "a PostgreSQL `URL` whose user may create databases (default: SQLite)")
 	flag.StringVar(&o.binary, "binary", "", "measure this gdi-portal `file` instead of building one")
-	flag.StringVar(&o.parts, "parts", "burst,lists,search,seals,export,packages,photos,passwords,memory", "what to measure; memory stands for "+memoryParts)
+	flag.StringVar(&o.parts, "parts", "burst,lists,search,seals,export,packages,photos,passwords,towns,memory", "what to measure; memory stands for "+memoryParts)
 	flag.IntVar(&o.repeats, "repeats", 3, "burst: runs of each side, alternating; medians are reported")
 	flag.IntVar(&o.connections, "connections", 32, "connections that callbacks arrive on")
 	flag.IntVar(&o.citizens, "citizens", 5000, "citizens that the notices are spread over")
@@ -61,7 +61,7 @@ func main() {
 	flag.IntVar(&o.small, "small", 10_000, "lists: notices in the smaller database")
 	flag.IntVar(&o.large, "large", 1_000_000, "lists: notices in the larger database")
 	flag.IntVar(&o.requests, "requests", 50, "lists: requests of each kind at each size")
-	flag.StringVar(&o.towns, "towns", "", "lists: keep the filled towns in this `directory`, and use those that it has")
+	flag.StringVar(&o.kept, "keep", "", "lists: keep the filled towns in this `directory`, and use those that it has")
 	flag.IntVar(&o.events, "events", 1_000_000, "seals: events that the portal finds unsealed")
 	flag.IntVar(&o.filings, "filings", 20, "files: simultaneous filings")
 	flag.IntVar(&o.filingMB, "filing-mb", 30, "files: size of a filing's request")
@@ -91,7 +91,7 @@ func run(ctx context.Context, o options) (err error) {
 		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
 		"files": b.measureFiles, "streams": b.measureStreams, "packages": b.measurePackages, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
-		"passwords": b.measurePasswords, "photos": b.measurePhotos, "search": b.measureSearch,
+		"passwords": b.measurePasswords, "photos": b.measurePhotos, "search": b.measureSearch, "towns": b.measureTowns,
 	}
 	var parts []func(context.Context) error
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {

@@ -103,7 +103,12 @@ FROM (SELECT *, (SELECT max(seq) FROM ledger_events) + row_number() OVER () AS s
 
 UPDATE ledger_head SET seq = (SELECT max(seq) FROM ledger_events), hash = '{{hash}}';
 
-INSERT INTO ledger_cursors (name, seq) SELECT 'archive', seq FROM ledger_head UNION ALL SELECT 'alerts', seq FROM ledger_head;
+INSERT INTO ledger_cursors (name, seq) SELECT column1, seq FROM ledger_head CROSS JOIN (VALUES ('archive'), ('alerts'), ('numbers')) AS followers;
+
+-- As package fragment indexes these numbers. The portal indexes the citizens and the filings itself.
+INSERT INTO fragments (kind, fragment, id)
+SELECT 'n', {{pad 8 "i + 1"}}, id FROM facts UNION SELECT 'n', substr({{pad 8 "i + 1"}}, 4), id FROM facts
+UNION SELECT 'n', {{pad 6 "i / 2 + 1"}}, id FROM facts ORDER BY 2, 3;
 
 INSERT INTO seal_certificates (sha256, der, added_at) VALUES ('{{hash}}', {{bytes "''"}}, {{at .Now}});
 

@@ -43,7 +43,7 @@ func (b *bench) withTown(ctx context.Context, notices int, use func(*town) error
 			return use(t)
 		})
 	}
-	if b.towns == "" {
+	if b.kept == "" {
 		return b.withSite(ctx, serve)
 	}
 	site, err := b.keptSite(ctx, notices)
@@ -53,11 +53,11 @@ func (b *bench) withTown(ctx context.Context, notices int, use func(*town) error
 	return serve(site)
 }
 
-// keptSite returns a site under -towns. A file there names its PostgreSQL database.
+// keptSite returns a site under -keep. A file there names its PostgreSQL database.
 func (b *bench) keptSite(ctx context.Context, notices int) (rig.Site, error) {
-	site := rig.Site{Binary: b.binary, Dir: filepath.Join(b.towns, fmt.Sprint("sqlite-", notices)), GDIURL: b.gdiURL}
+	site := rig.Site{Binary: b.binary, Dir: filepath.Join(b.kept, fmt.Sprint("sqlite-", notices)), GDIURL: b.gdiURL}
 	if b.databaseURL != "" {
-		site.Dir = filepath.Join(b.towns, fmt.Sprint("postgres-", notices))
+		site.Dir = filepath.Join(b.kept, fmt.Sprint("postgres-", notices))
 	}
 	file := filepath.Join(site.Dir, "database-url")
 	kept, err := os.ReadFile(file)
@@ -76,7 +76,11 @@ func (b *bench) keptSite(ctx context.Context, notices int) (rig.Site, error) {
 // awaitRest waits for the indexes that the portal keeps in the background.
 func awaitRest(ctx context.Context, db *store.DB) error {
 	return rig.Await(ctx, 20*time.Minute, "the town to be indexed", func(ctx context.Context) (done bool, err error) {
-		err = db.Get(ctx, &done, `SELECT NOT EXISTS (SELECT 1 FROM citizens WHERE NOT indexed)`)
+		rig.Sleep(ctx, time.Second) // these queries are not free
+		err = db.Get(ctx, &done, `
+			SELECT NOT EXISTS (SELECT 1 FROM citizens WHERE NOT indexed)
+			   AND NOT EXISTS (SELECT 1 FROM filings WHERE indexed_numbers <> official_number || ' ' || case_number)
+			   AND EXISTS (SELECT 1 FROM ledger_cursors, ledger_head WHERE name = 'numbers' AND ledger_head.seq - ledger_cursors.seq < 10)`)
 		return done, err
 	})
 }

@@ -28,7 +28,7 @@ func (c statusCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), readTimeout)
 	defer cancel()
 	s := sink(out)
-	s.gauge("ready", "1 if this replica can store a callback.", oneIf(c.reader.Intake.Ready(ctx)))
+	s.gauge("ready", "1 if this replica can store a callback.", oneIf(c.reader.Intake.ReadyNow(ctx)))
 	r, err := c.reader.Read(ctx, actor.System()) // a collector is not told of the request, whose token was checked on its way in
 	if err != nil {
 		c.log.WarnContext(ctx, "the metrics could not be read from the database", "error", err)

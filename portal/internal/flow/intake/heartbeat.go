@@ -103,10 +103,20 @@ func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 // Ready reports whether a callback could be kept now, by trying. Callers that
 // ask together share one trial. It returns when ctx ends, even if the driver does not.
 func (s *Service) Ready(ctx context.Context) bool {
-	tried := s.pulse.ready.DoChan("", func() (_ any, err error) {
-		defer fault.Recover(&err)
+	return s.try(ctx, "paced", func() {
 		time.Sleep(readyInterval - time.Since(s.pulse.lastReady))
 		s.pulse.lastReady = time.Now()
+	})
+}
+
+// ReadyNow is Ready without its pause, for callers who have signed in.
+func (s *Service) ReadyNow(ctx context.Context) bool { return s.try(ctx, "now", func() {}) }
+
+// try makes a trial after wait returns, or joins the one of that name under way.
+func (s *Service) try(ctx context.Context, name string, wait func()) bool {
+	tried := s.pulse.ready.DoChan(name, func() (_ any, err error) {
+		defer fault.Recover(&err)
+		wait()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), keepTimeout)
 		defer cancel()
 		return nil, s.reserved.Write(ctx, func(tx *store.Tx) error { return s.pulse.trial(ctx, tx) })

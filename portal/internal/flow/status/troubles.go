@@ -70,7 +70,7 @@ func (r *Reader) troubleQueries(ctx context.Context, t *troubles) []func() error
 		func() error {
 			ctx, cancel := context.WithTimeout(ctx, readyTimeout)
 			defer cancel()
-			if !r.Intake.Ready(ctx) {
+			if !r.Intake.ReadyNow(ctx) {
 				t.cannotReceive.Count = 1
 			}
 			return nil

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fragment"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -19,7 +20,7 @@ import (
 
 const (
 	indexEvery = 5 * time.Second
-	indexBatch = 2000
+	indexBatch = 1000
 	// searchBatch is the most rows that a search waits to have indexed.
 	searchBatch = 100
 	// burst is how many callbacks, between two batches, put the next one off.
@@ -76,12 +77,16 @@ func (s *Service) indexIfFew(ctx context.Context) (left bool, err error) {
 	return s.index(ctx, searchBatch)
 }
 
+// unindexed lacks only its limit.
+const unindexed = `FROM citizens WHERE NOT indexed ORDER BY search_words LIMIT `
+
 func selectUnindexed(ctx context.Context, q store.Querier, limit int) (rows []row, err error) {
-	err = q.Select(ctx, &rows, `SELECT id, full_name, want_name, search_words FROM citizens WHERE NOT indexed ORDER BY search_words LIMIT `+strconv.Itoa(limit))
+	err = q.Select(ctx, &rows, `
+		SELECT id, full_name, want_name, search_words, country_id, coalesce(country_key, '') AS country_key `+unindexed+strconv.Itoa(limit))
 	return rows, err
 }
 
-// index brings citizen_words up to date with a batch of rows.
+// index brings citizen_words and the fragments up to date with a batch of rows.
 func (s *Service) index(ctx context.Context, batch int) (more bool, err error) {
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := lock(ctx, tx); err != nil {
@@ -99,7 +104,12 @@ func (s *Service) index(ctx context.Context, batch int) (more bool, err error) {
 
 func indexRows(ctx context.Context, tx *store.Tx, rows []row) error {
 	var entries []store.Row
+	texts := make(map[string]string, len(rows))
 	for _, r := range rows {
+		texts[r.ID] = fragment.Fold(r.WantName + " " + r.FullName + " " + tidy(r.CountryID))
+		if r.Key != r.ownKey() {
+			texts[r.ID] += " " + r.Key
+		}
 		if r.SearchWords != "" {
 			_, err := tx.Exec(ctx, `DELETE FROM citizen_words WHERE word IN ($1) AND words = $2 AND citizen_id = $3`, strings.Fields(r.SearchWords), r.SearchWords, r.ID)
 			if err != nil {
@@ -115,5 +125,41 @@ func indexRows(ctx context.Context, tx *store.Tx, rows []row) error {
 			entries = append(entries, store.Row{word, words, r.ID})
 		}
 	}
+	if err := fragment.Citizens.Index(ctx, tx, texts); err != nil {
+		return err
+	}
 	return tx.Insert(ctx, "citizen_words (word, words, citizen_id)", entries)
+}
+
+// MayHave is [fragment.Kind.Find] for a word in the name or the country ID that
+// [Service.Names] gives, once folded. It takes no actor: its caller checks and records the search.
+func (s *Service) MayHave(ctx context.Context, word string) (ids []string, narrowed bool, err error) {
+	rows, narrowed, err := s.rowsThatMayHave(ctx, word)
+	if err != nil {
+		return nil, false, err
+	}
+	var keys []string
+	for _, r := range rows {
+		if ids = append(ids, r.ID); r.Key != "" {
+			keys = append(keys, r.Key)
+		}
+	}
+	sharing, err := selectBy(ctx, s.db, "country_key", keys) // they may go by that row's name
+	for _, r := range sharing {
+		ids = append(ids, r.ID)
+	}
+	return ids, narrowed, err
+}
+
+func (s *Service) rowsThatMayHave(ctx context.Context, text string) (rows []row, narrowed bool, err error) {
+	var waiting []string
+	if err := s.db.Select(ctx, &waiting, `SELECT id `+unindexed+strconv.Itoa(fragment.Many)); err != nil {
+		return nil, false, err
+	}
+	ids, narrowed, err := fragment.Citizens.Find(ctx, s.db, text, waiting)
+	if err != nil {
+		return nil, false, err
+	}
+	rows, err = selectBy(ctx, s.db, "id", ids)
+	return rows, narrowed, err
 }

@@ -73,8 +73,21 @@ func (s *Service) searchNumber(ctx context.Context, digits string, p page.Reques
 	case owned || len(digits) < MinPart:
 		return s.search(ctx, wholeNumber(digits), p)
 	}
+	rows, narrowed, err := s.rowsThatMayHave(ctx, digits)
+	if err != nil {
+		return page.List[Citizen]{}, err
+	}
 	// ":" sorts right after the digits, and so leaves out every ownKey.
-	return s.search(ctx, byNumber{`country_key < ':' AND country_key LIKE $4`, "%" + digits + "%"}, p)
+	if !narrowed {
+		return s.search(ctx, byNumber{`country_key < ':' AND country_key LIKE $4`, "%" + digits + "%"}, p)
+	}
+	var keys []string
+	for _, r := range rows {
+		if r.Key < ":" && strings.Contains(r.Key, digits) {
+			keys = append(keys, r.Key)
+		}
+	}
+	return s.search(ctx, byNumber{`country_key IN ($4)`, keys}, p)
 }
 
 var numberLabel = regexp.MustCompile(`^(dni|cuil|cuit)?(nro|no|n)?`)

@@ -3,8 +3,8 @@ package filing
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -97,12 +97,19 @@ func withExternalID(condition, id string) (string, []any) {
 	if id = strings.TrimSpace(store.Text(id)); id == "" {
 		return condition, nil
 	}
-	return condition + ` AND external_id <> '' AND external_id = $3`, []any{id}
+	return narrow(condition, nil, `external_id <> '' AND external_id = $%d`, id)
 }
 
 // ofCitizen narrows a condition for selectPage to c's filings.
 func ofCitizen(condition string, args []any, c citizen.Citizen) (string, []any) {
-	return condition + ` AND citizen_id IN ($` + strconv.Itoa(len(args)+3) + `)`, append(slices.Clip(args), c.IDs)
+	return narrow(condition, args, `citizen_id IN ($%d)`, c.IDs)
+}
+
+// narrow adds to a condition for selectPage one that few filings meet, with %d for
+// the number of its argument. It hides the first from the planner, which could
+// otherwise take the index of a status that many have.
+func narrow(condition string, args []any, few string, arg any) (string, []any) {
+	return `CASE WHEN ` + condition + ` THEN true END AND ` + fmt.Sprintf(few, len(args)+3), append(slices.Clip(args), arg)
 }
 
 func (s *Service) viewOf(ctx context.Context, f *filing) (Filing, error) {

@@ -5,13 +5,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fragment"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/page"
 )
@@ -22,9 +20,12 @@ const (
 	SignedTwice = "signed_twice" // with a second official number that nobody has dismissed
 )
 
-// searchBatch is how many filings a search reads at a time. They are matched
-// here because the two databases share no way to ignore accents.
-const searchBatch = 1000
+// A search reads filings in batches that double from the first of these sizes to
+// the second. They are matched here because the two databases share no way to ignore accents.
+const (
+	firstBatch  = 128
+	searchBatch = 1024
+)
 
 // Filter narrows a list of everyone's filings. The zero Filter lists them all.
 type Filter struct {
@@ -48,14 +49,15 @@ func (f Filter) String() string {
 	return strings.Join(parts, " ")
 }
 
-// statusConditions is the SQL for each Filter.Status.
+// statusConditions is the SQL for each Filter.Status. A database uses a partial index
+// only if it sees the index's condition.
 var statusConditions = map[string]string{
 	"":                `true`,
-	"pending":         `status = 'pending'`,
-	"signing":         `status = 'signing'`,
+	"pending":         `status <> 'signed' AND status = 'pending'`,
+	"signing":         `status <> 'signed' AND status = 'signing'`,
 	"signed":          `status = 'signed'`,
-	"refused":         `status = 'refused'`,
-	"abandoned":       `status = 'abandoned'`,
+	"refused":         `status <> 'signed' AND status = 'refused'`,
+	"abandoned":       `status <> 'signed' AND status = 'abandoned'`,
 	"needs_attention": `standing = 'attention'`,
 	Held:              `standing = 'held'`,
 	SignedTwice:       `signed_twice_at IS NOT NULL`,
@@ -94,10 +96,16 @@ func (s *Service) search(ctx context.Context, condition string, args []any, quer
 		condition, args = ofCitizen(condition, args, c)
 		return s.selectPage(ctx, before, limit, condition, args...)
 	}
+	wanted := parseQuery(query)
+	if ids, narrowed, err := s.candidates(ctx, wanted); err != nil {
+		return nil, err
+	} else if narrowed {
+		condition, args = narrow(condition, args, `id IN ($%d)`, ids)
+	}
 	var found []string
 	people := map[string]string{}
-	for wanted, last := parseQuery(query), before; len(found) < limit; {
-		batch, err := s.selectSearchable(ctx, last, searchBatch, condition, args...)
+	for last, size := before, firstBatch; len(found) < limit; size = min(2*size, searchBatch) {
+		batch, err := s.selectSearchable(ctx, last, size, condition, args...)
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +117,7 @@ func (s *Service) search(ctx context.Context, condition string, args []any, quer
 				found = append(found, f.ID)
 			}
 		}
-		if len(batch) < searchBatch {
+		if len(batch) < size {
 			break
 		}
 	}
@@ -136,7 +144,7 @@ func (s *Service) addPeople(ctx context.Context, people map[string]string, batch
 	}
 	names, err := s.cfg.Citizens.Names(ctx, ids)
 	for id, who := range names {
-		people[id] = fold(who.FullName + " " + *cmp.Or(who.CountryID, new("")))
+		people[id] = fragment.Fold(who.FullName + " " + *cmp.Or(who.CountryID, new("")))
 	}
 	return err
 }
@@ -148,24 +156,13 @@ type searchQuery struct {
 }
 
 func parseQuery(text string) searchQuery {
-	return searchQuery{gdiid.Clean(text), slices.Compact(slices.Sorted(strings.FieldsSeq(fold(text))))}
+	return searchQuery{gdiid.Clean(text), slices.Compact(slices.Sorted(strings.FieldsSeq(fragment.Fold(text))))}
 }
 
 func (q searchQuery) matches(f searchable, person string) bool {
 	if q.id != "" && (q.id == f.ID || q.id == f.DocumentID) {
 		return true
 	}
-	text := fold(f.Text) + " " + person
+	text := fragment.Fold(f.Text) + " " + person
 	return len(q.words) > 0 && !slices.ContainsFunc(q.words, func(word string) bool { return !strings.Contains(text, word) })
-}
-
-// fold drops case, accents and punctuation, so that "30.123.456" is found in a
-// CUIL and "nunez" in "Núñez".
-func fold(s string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsSpace(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, norm.NFD.String(s))
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -95,7 +94,7 @@ func (s *Service) timelines(ctx context.Context, w where, cursor string) (batch 
 	err = s.db.Select(ctx, &batch, `
 		SELECT id, available_at, opened_at, acknowledged_at, handed_over_at, coalesce(official_number, '') AS official_number, term_days,
 		       effect_reminded_at IS NOT NULL AS effect_reminded, term_reminded_at IS NOT NULL AS term_reminded
-		FROM notices WHERE true`+w.sql+` ORDER BY id DESC LIMIT `+strconv.Itoa(scanBatch), w.args...)
+		FROM notices WHERE true`+w.first(descending, scanBatch), w.args...)
 	if len(batch) == scanBatch {
 		next = batch[scanBatch-1].ID
 	}
@@ -122,7 +121,7 @@ func (s *Service) LookupAll(ctx context.Context, ids []string) ([]Notice, error)
 	if len(ids) == 0 {
 		return nil, nil
 	}
-	notices, err := s.find(ctx, where{}.and("id IN (?)", ids), len(ids))
+	notices, err := s.find(ctx, where{}.and("id IN (?)", ids).few(), len(ids))
 	slices.SortFunc(notices, soonestFirst)
 	return notices, err
 }

@@ -104,14 +104,11 @@ func (s *Service) list(ctx context.Context, f Filter, p page.Request) (page.List
 	case <-ctx.Done():
 		return page.List[Notice]{}, ctx.Err()
 	}
-	if !f.OldestFirst {
-		return s.page(ctx, p, matching(f))
-	}
 	return page.Read(p, idOf, func(cursor string, limit int) ([]Notice, error) {
-		w := matching(f)
-		if strings.TrimSpace(p.Cursor) != "" {
-			w = w.and("id > ?", cursor)
+		if strings.TrimSpace(p.Cursor) == "" {
+			cursor = ""
 		}
-		return s.read(ctx, w.oldest(limit), w.args)
+		query, args := f.sql(cursor, limit)
+		return s.read(ctx, query, args)
 	})
 }

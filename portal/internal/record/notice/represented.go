@@ -35,7 +35,7 @@ func (s *Service) UnreadOfClients(ctx context.Context, clients []mandate.Client,
 		}
 		ids = append(ids, c.IDs...)
 	}
-	unread, err := s.page(ctx, p, where{}.and("citizen_id IN (?)", ids).also(isUnread))
+	unread, err := s.page(ctx, p, where{}.and("citizen_id IN (?)", ids).few().also(isUnread))
 	if err != nil {
 		return list, err
 	}

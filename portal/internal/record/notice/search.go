@@ -62,6 +62,14 @@ func (s *Service) Of(ctx context.Context, c citizen.Citizen, q Query, p page.Req
 	if list, err = s.page(ctx, p, w); err != nil {
 		return list, 0, err
 	}
+	if q == (Query{}) && p.Cursor == "" && list.NextCursor == nil { // the page has them all
+		for _, n := range list.Items {
+			if n.Unread() {
+				unread++
+			}
+		}
+		return list, unread, nil
+	}
 	unread, err = s.countUnread(ctx, c)
 	return list, unread, err
 }

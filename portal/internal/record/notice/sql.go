@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -27,66 +26,50 @@ func (n Notice) row(callbackID string) store.Row {
 type where struct {
 	sql  string
 	args []any
+	// isFew is set once a condition with an index of its own leaves few notices.
+	isFew bool
 }
 
 // and adds a condition in which each "?" stands for arg.
 func (w where) and(condition string, arg any) where {
-	args := append(slices.Clip(w.args), arg)
-	return where{w.sql + " AND " + strings.ReplaceAll(condition, "?", "$"+strconv.Itoa(len(args))), args}
+	w.args = append(slices.Clip(w.args), arg)
+	return w.also(strings.ReplaceAll(condition, "?", "$"+strconv.Itoa(len(w.args))))
 }
 
 // also adds a condition that takes no argument.
-func (w where) also(condition string) where { return where{w.sql + " AND " + condition, w.args} }
+func (w where) also(condition string) where {
+	w.sql += " AND " + condition
+	return w
+}
+
+func (w where) few() where {
+	w.isFew = true
+	return w
+}
+
+// id is the ID to order by. For few notices it is an expression that no index has:
+// a planner that guessed they were many would walk the whole table in order.
+func (w where) id() string {
+	if w.isFew {
+		return "id || ''"
+	}
+	return "id"
+}
+
+// The directions of an order.
+const (
+	ascending  = "ASC"
+	descending = "DESC"
+)
+
+// first ends a query for the first notices, by ID, that pass w.
+func (w where) first(direction string, limit int) string {
+	return w.sql + " ORDER BY " + w.id() + " " + direction + " LIMIT " + strconv.Itoa(limit)
+}
 
 const isUnread = `opened_at IS NULL AND acknowledged_at IS NULL AND withheld_at IS NULL`
 
-func ownedBy(c citizen.Citizen) where { return where{}.and("citizen_id IN (?)", c.IDs) }
-
-func matching(f Filter) (w where) {
-	if f.Citizen.ID != "" {
-		w = ownedBy(f.Citizen)
-	}
-	// A notice's ID begins with its available_at, which lets the index bound the scan.
-	if !f.Since.IsZero() {
-		w = w.and("available_at >= ?", f.Since).and("id >= ?", firstID(f.Since))
-	}
-	if !f.Until.IsZero() {
-		w = w.and("available_at < ?", f.Until).and("id < ?", firstID(f.Until.Add(time.Millisecond)))
-	}
-	w = w.has("opened_at", f.Opened).has("acknowledged_at", f.Acknowledged).has("handed_over_at", f.HandedOver).has("withheld_at", f.Withheld)
-	return w.numbered("case_number IN (?)", f.CaseNumber).
-		numbered("official_number IN (?)", f.OfficialNumber).
-		numbered("(case_number IN (?) OR official_number IN (?))", f.Number)
-}
-
-// firstID sorts before every ID of t's millisecond, and after all earlier ones.
-func firstID(t time.Time) string {
-	if t.Unix() < 0 {
-		return ""
-	}
-	return store.NewID(t)[:len("xxxxxxxx-xxxx")]
-}
-
-// has adds that a time is set, or that it is not. It is spelt out, since a
-// database uses a partial index only if it sees the index's condition.
-func (w where) has(column string, set *bool) where {
-	switch {
-	case set == nil:
-		return w
-	case *set:
-		return w.also(column + " IS NOT NULL")
-	}
-	return w.also(column + " IS NULL")
-}
-
-// numbered adds a condition on a number, unless that is empty. GDI's numbers are
-// in capitals; people do not always type them so.
-func (w where) numbered(condition, number string) where {
-	if number = strings.TrimSpace(number); number == "" {
-		return w
-	}
-	return w.and(condition, []string{number, strings.ToUpper(number)})
-}
+func ownedBy(c citizen.Citizen) where { return where{}.and("citizen_id IN (?)", c.IDs).few() }
 
 const selectNotices = `
 	SELECT id, citizen_id, available_at, withheld_at, refusal, alert_status, term_days,
@@ -101,18 +84,8 @@ const selectNotices = `
 	       EXISTS (SELECT 1 FROM filings WHERE in_reply_to <> '' AND in_reply_to = notices.id) AS has_replies
 	FROM notices WHERE true`
 
-// newest is the query for the newest notices that pass w.
-func (w where) newest(limit int) string {
-	return selectNotices + w.sql + ` ORDER BY id DESC LIMIT ` + strconv.Itoa(limit)
-}
-
-// oldest is the query for the oldest.
-func (w where) oldest(limit int) string {
-	return selectNotices + w.sql + ` ORDER BY id LIMIT ` + strconv.Itoa(limit)
-}
-
 func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error) {
-	return s.read(ctx, w.newest(limit), w.args)
+	return s.read(ctx, selectNotices+w.first(descending, limit), w.args)
 }
 
 func (s *Service) read(ctx context.Context, query string, args []any) ([]Notice, error) {

@@ -1,0 +1,109 @@
+package fragment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gdi-portal/gdi-portal/store"
+)
+
+const (
+	// Many is how many candidates are too many to be of use.
+	Many = 500
+	// maxTries is how many of a text's runs are looked up before giving up.
+	maxTries = 3
+)
+
+// Index adds rows, given as the text of each ID.
+func (k Kind) Index(ctx context.Context, tx *store.Tx, texts map[string]string) error {
+	var entries []entry
+	for id, text := range texts {
+		entries = append(entries, k.entries(id, text)...)
+	}
+	// In one order, so that two transactions that add the same words cannot deadlock.
+	slices.SortFunc(entries, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.kind, b.kind), cmp.Compare(a.fragment, b.fragment), cmp.Compare(a.id, b.id))
+	})
+	var rows []store.Row
+	for _, e := range slices.Compact(entries) {
+		rows = append(rows, store.Row{e.id, string(e.kind), e.fragment})
+	}
+	_, err := tx.InsertNew(ctx, "fragments (id, kind, fragment)", rows)
+	return err
+}
+
+// Find returns IDs among which is every row that has all the parts of text, and
+// whether it could narrow the search so. waiting are the rows yet to be indexed,
+// or Many of them: read those first, and a row indexed meanwhile is not missed.
+func (k Kind) Find(ctx context.Context, q store.Querier, text string, waiting []string) (ids []string, narrowed bool, err error) {
+	if len(waiting) >= Many {
+		return nil, false, nil
+	}
+	runs := k.runs(text)
+	slices.SortStableFunc(runs, func(a, b string) int { return rarity(b) - rarity(a) })
+	for _, run := range runs[:min(len(runs), maxTries)] {
+		if ids, narrowed, err = k.having(ctx, q, run); err != nil || narrowed {
+			return append(ids, waiting...), narrowed, err
+		}
+	}
+	return nil, false, nil
+}
+
+// rarity guesses which run the fewest rows have: a number before a word, and then the longer.
+func rarity(run string) int {
+	if isNumber(run) {
+		return maxRun + len(run)
+	}
+	return len(run)
+}
+
+func (k Kind) having(ctx context.Context, q store.Querier, run string) (ids []string, narrowed bool, err error) {
+	whole := []string{anything}
+	if isNumber(run) {
+		ids, err = k.beginningWith(ctx, q, afterDigits, run)
+	} else {
+		var found []string
+		found, err = words.beginningWith(ctx, q, afterNothing, run)
+		whole = append(whole, found...)
+	}
+	if err != nil || len(ids) >= Many || len(whole) >= Many {
+		return nil, false, err
+	}
+	var more []string
+	if err := q.Select(ctx, &more, selectWhole, string(k), whole); err != nil || len(more) >= Many {
+		return nil, false, err
+	}
+	return append(ids, more...), true, nil
+}
+
+// The order in each query leaves PostgreSQL only the primary key, whatever its statistics say.
+var (
+	selectWhole  = fmt.Sprintf(`SELECT id FROM fragments WHERE kind = $1 AND fragment IN ($2) ORDER BY fragment LIMIT %d`, Many)
+	afterNothing = selectBeginning(0)
+	afterDigits  = selectBeginning(stride - 1)
+)
+
+// selectBeginning returns the query for the entries of kind $1 that begin with $2,
+// alone or after up to so many digits. Each row has the IDs of one such beginning.
+func selectBeginning(digits int) string {
+	leads := []string{""}
+	for i := 0; len(leads[i]) < digits; i++ {
+		for _, digit := range "0123456789" {
+			leads = append(leads, leads[i]+string(digit))
+		}
+	}
+	return fmt.Sprintf(`
+		SELECT (SELECT coalesce(string_agg(id, ' '), '') FROM (
+			SELECT id FROM fragments WHERE kind = $1 AND fragment >= leads.column1 || $2 AND fragment < leads.column1 || $2 || '~'
+			ORDER BY fragment LIMIT %d) AS found)
+		FROM (VALUES ('%s')) AS leads`, Many, strings.Join(leads, "'), ('"))
+}
+
+func (k Kind) beginningWith(ctx context.Context, q store.Querier, query, run string) (ids []string, err error) {
+	var lists []string
+	err = q.Select(ctx, &lists, query, string(k), run)
+	return strings.Fields(strings.Join(lists, " ")), err
+}
