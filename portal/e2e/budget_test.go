@@ -122,7 +122,7 @@ func TestAThousandCitizensShareSixtyRequestsAMinute(t *testing.T) {
 		}
 		equal(t, "filings signed meanwhile", len(items[api.Filing](w, "/admin/filings?status=signed")), 20)
 
-		w.advanceUntil(time.Minute, time.Hour, func() bool { return len(w.events(ledger.DocumentArchived)) == 1020 })
+		w.advanceUntil(20*time.Second, time.Hour, func() bool { return len(w.events(ledger.DocumentArchived)) == 1020 })
 		w.clock.Add((3 * time.Minute).Milliseconds()) // no link is left to reuse
 		equal(t, "turned away once all is archived", len(w.crowd(paths)), 0)
 		equal(t, "429s", w.tooManyRequests(), 0)

@@ -67,7 +67,7 @@ func TestNoCaseIsOpenedIntoAnOutageWhichIsCalledByItsName(t *testing.T) {
 		for range 8 {
 			filings = append(filings, w.file(w.citizen().ID, newCaseFiling))
 		}
-		w.settle()
+		w.advanceUntil(10*time.Second, 5*time.Minute, func() bool { return len(w.sent(postDocuments)) == len(filings) })
 		// The budget runs out while their cases are being seen to.
 		for _, f := range filings {
 			must(t, w.sim.Sign(*f.get().DocumentID))
@@ -191,6 +191,7 @@ func TestAFilersRegistrationGoesAheadOfABulkLoad(t *testing.T) {
 			}
 		}
 		w.settle()
+		equal(t, "a validation meanwhile", w.register(w.citizen().ID, `{"estado":"validado"}`).SyncStatus, "synced")
 		registered := len(w.sim.State().Citizens)
 		f := w.file(cuils[len(cuils)-1], plainFiling)
 		w.advanceUntil(15*time.Second, 2*time.Minute, func() bool { return f.state() == "signed" })

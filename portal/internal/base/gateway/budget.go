@@ -32,53 +32,65 @@ type Busy struct {
 
 func (*Busy) Error() string { return "GDI's request budget is spent for now" }
 
-// Ready reports whether a request by who would get a slot now.
-func (g *Gateway) Ready(ctx context.Context, who Caller) (bool, error) {
-	now := g.db.Now()
+func isBusy(err error) bool { return errors.As(err, new(*Busy)) }
+
+// current returns the budget to judge c by. One that was read in the last second
+// is enough to refuse it, which spares the database when many ask at once.
+func (g *Gateway) current(ctx context.Context, now time.Time, c slotRequest) (budget, error) {
+	if b := g.seen.Load(); b != nil && now.Sub(b.readAt).Abs() < time.Second && b.grantAt(now, c).After(now) {
+		return *b, nil
+	}
 	b, err := g.load(ctx, g.db, now)
-	return err == nil && !b.grantAt(now, slotRequest{Caller: who}).After(now), err
+	if err == nil {
+		g.seen.Store(&b)
+	}
+	return b, err
 }
 
-// take secures the slots that c asks for, or fails at once with a *Busy.
-func (g *Gateway) take(ctx context.Context, c slotRequest) (taken []slot, err error) {
+// takeNew takes c's slots out of the budget. To refuse them it only reads.
+func (g *Gateway) takeNew(ctx context.Context, c slotRequest) (taken []slot, err error) {
 	select {
 	case g.taking <- struct{}{}:
 		defer func() { <-g.taking }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	// A budget read in the last second is enough to refuse by, which spares the
-	// database when many callers ask at once.
-	now, b := g.db.Now(), &g.seen
-	if now.Sub(b.readAt).Abs() >= time.Second || !b.grantAt(now, c).After(now) {
-		err = g.db.Write(ctx, func(tx *store.Tx) error {
-			taken = nil
-			if err := tx.Lock(ctx, "budget"); err != nil {
-				return err
-			}
-			now = g.db.Now() // not the transaction's: the lock may have taken a while
-			fresh, err := g.load(ctx, tx, now)
-			if err != nil {
-				return err
-			}
-			if *b = fresh; b.grantAt(now, c).After(now) {
-				return nil
-			}
-			for range 1 + c.extra {
-				taken = append(taken, slot{store.NewID(now), now, c.Lane, c.Citizen, c.citizensLimit > 0})
-			}
-			return insertSlots(ctx, tx, taken)
+	now := g.db.Now()
+	b, err := g.current(ctx, now, c)
+	if err == nil && !b.grantAt(now, c).After(now) {
+		err = g.db.Write(ctx, func(tx *store.Tx) (err error) {
+			taken, b, err = g.takeIn(ctx, tx, c, "")
+			return err
 		})
-		if err != nil || taken != nil {
-			return taken, err
-		}
+	}
+	if err != nil || taken != nil {
+		return taken, err
 	}
 	return nil, g.refuse(ctx, b, now, c)
 }
 
-func (g *Gateway) refuse(ctx context.Context, b *budget, now time.Time, c slotRequest) error {
-	// A random delay keeps refused callers from all retrying at the same moment.
-	until := later(b.grantAt(now, c), now.Add(2*time.Second+rand.N(8*time.Second)))
+// takeIn locks the budget and takes c's slots if it allows. holder is the row in
+// line that they are for, if any.
+func (g *Gateway) takeIn(ctx context.Context, tx *store.Tx, c slotRequest, holder string) (taken []slot, b budget, err error) {
+	if err := tx.Lock(ctx, "budget"); err != nil {
+		return nil, b, err
+	}
+	now := g.db.Now() // not the transaction's: the lock may have taken a while
+	if b, err = g.load(ctx, tx, now); err != nil || b.grantAt(now, c).After(now) {
+		return nil, b, err
+	}
+	for range c.need() {
+		taken = append(taken, slot{store.NewID(now), now, c.Lane, c.Citizen, c.citizensLimit > 0})
+	}
+	return taken, b, insertSlots(ctx, tx, taken, holder)
+}
+
+func (g *Gateway) refuse(ctx context.Context, b budget, now time.Time, c slotRequest) error {
+	busy := &Busy{Until: b.grantAt(now, c)}
+	if c.Lane.waiting() {
+		// A random delay keeps refused people from all retrying at the same moment.
+		busy.Until = later(busy.Until, now.Add(2*time.Second+rand.N(8*time.Second)))
+	}
 	// The other lanes give way only if no person could get a slot, not when one
 	// citizen has used up their own share.
 	anyone := b.grantAt(now, slotRequest{Caller: Caller{Lane: Person}})
@@ -87,15 +99,12 @@ func (g *Gateway) refuse(ctx context.Context, b *budget, now time.Time, c slotRe
 		if err := g.waitUntil(ctx, waitPeople, b.peopleWaitingUntil); err != nil {
 			return err
 		}
+		g.seen.Store(&b)
 	}
-	busy := &Busy{Until: until}
 	if c.Lane == Filing && !b.closedUntil.After(now) {
-		last, err := g.lastFailure(ctx)
-		if err != nil {
+		var err error
+		if busy.Outage, err = g.Outage(ctx); err != nil {
 			return err
-		}
-		if last != nil && last.Ongoing {
-			busy.Outage = last
 		}
 	}
 	return busy
@@ -143,4 +152,5 @@ func (g *Gateway) release(ctx context.Context, s slot) {
 	if err := g.deleteSlot(ctx, s); err != nil && ctx.Err() == nil {
 		g.log.WarnContext(ctx, "could not give back a slot of the budget", "error", err)
 	}
+	g.seen.Store(nil)
 }

@@ -9,7 +9,7 @@ import (
 // Citizen looks a citizen up by UUID or country ID.
 func (g *Gateway) Citizen(ctx context.Context, lane Lane, id string) (gdiclient.Citizen, error) {
 	c := slotRequest{Caller: Caller{Lane: lane}, citizensLimit: citizenGetLimit}
-	if lane == Archive {
+	if lane == Check {
 		c.citizensLimit = citizenPostLimit - 2 // leaves room for a registration
 	}
 	return call(ctx, g, c, nil, func() (gdiclient.Citizen, error) { return g.client.Citizen(ctx, id) })

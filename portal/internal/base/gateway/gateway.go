@@ -10,12 +10,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -29,8 +30,11 @@ type Gateway struct {
 	client *gdiclient.Client
 	key    string // its fingerprint
 	limit  int
-	taking chan struct{} // lets a crowd ask for slots one at a time
-	seen   budget        // as last read; guarded by taking
+	taking chan struct{}          // lets a crowd ask for slots one at a time
+	seen   atomic.Pointer[budget] // as last read
+
+	caller *jobs.Loop // runs callNext
+	lines  []*Line    // in the order of their next turns; only caller touches it
 
 	types     Cache[[]gdiclient.DocumentType]
 	fields    Cache[[]gdiclient.Field]
@@ -93,7 +97,7 @@ func read[T any](ctx context.Context, g *Gateway, who Caller, request func() (T,
 		return result, err
 	}
 	again, againErr := call(ctx, g, slotRequest{Caller: who}, nil, request)
-	if errors.As(againErr, new(*Busy)) {
+	if isBusy(againErr) {
 		return result, err
 	}
 	return again, againErr

@@ -37,20 +37,20 @@ func (g *Gateway) Watch(runner *jobs.Runner) {
 // request lately, or the budget has no room. GDI's failure is recorded, not returned.
 func (g *Gateway) Probe(ctx context.Context) error {
 	now := g.db.Now()
+	b, err := g.load(ctx, g.db, now)
+	if err != nil || len(b.slots) > 0 && now.Sub(b.slots[len(b.slots)-1].At) < probeQuiet {
+		return err
+	}
 	mine, err := g.db.Exec(ctx, `
 		INSERT INTO gdi_waits (name, until) VALUES ($1, $2)
 		ON CONFLICT (name) DO UPDATE SET until = excluded.until WHERE gdi_waits.until <= $3`, waitProbe, now.Add(probeEvery), now)
 	if err != nil || mine == 0 {
 		return err
 	}
-	b, err := g.load(ctx, g.db, now)
-	if err != nil || len(b.slots) > 0 && now.Sub(b.slots[len(b.slots)-1].At) < probeQuiet {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	_, err = read(ctx, g, Caller{Lane: Archive}, func() ([]gdiclient.CaseTemplate, error) { return g.client.CaseTemplates(ctx) })
-	if errors.As(err, new(*gdiclient.Error)) || errors.As(err, new(*Busy)) {
+	_, err = read(ctx, g, Caller{Lane: Check}, func() ([]gdiclient.CaseTemplate, error) { return g.client.CaseTemplates(ctx) })
+	if errors.As(err, new(*gdiclient.Error)) || isBusy(err) {
 		return nil
 	}
 	return err

@@ -1,6 +1,9 @@
 package gateway
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // window is a second longer than GDI's, to be safe at its edge.
 const window = 61 * time.Second
@@ -22,9 +25,13 @@ const (
 	Optional Lane = "optional"
 	// Filing moves filings and registrations along.
 	Filing Lane = "filing"
-	// Archive is for what nobody is waiting for.
+	// Check is for the odd question that keeps what the portal knows up to date.
+	Check Lane = "check"
+	// Archive is for copying PDFs, which may take all that the others leave.
 	Archive Lane = "archive"
 )
+
+func (l Lane) waiting() bool { return l == Person || l == Optional }
 
 // slotRequest asks for the slots that one call to GDI needs.
 type slotRequest struct {
@@ -35,6 +42,8 @@ type slotRequest struct {
 	// extra is how many slots it needs beyond the first.
 	extra int
 }
+
+func (c slotRequest) need() int { return 1 + c.extra }
 
 // slot is one request in the window.
 type slot struct {
@@ -57,20 +66,39 @@ type budget struct {
 	peopleWaitingUntil time.Time
 }
 
+// The shares of the limit. Each comment gives the figure at 60 a minute.
+func (b budget) filingReserve() int  { return max(1, b.limit/8) }  // 7, even in a crowd
+func (b budget) archiveReserve() int { return max(1, b.limit/20) } // 3, likewise
+func (b budget) sideShare() int      { return max(1, b.limit/6) }  // 10 for checks, and for the archive beside filings
+func (b budget) citizenShare() int   { return max(2, b.limit/3) }  // 20 at most for one citizen
+
+// borrowing returns how many slots a background lane may take at once, and how
+// many it leaves free. Filings have more of the first and fewer of the second,
+// which is what puts them before the archive. With a burst of one, a lane could
+// never make up for waking late.
+func (b budget) borrowing(l Lane) (burst, spare int) {
+	if l == Filing {
+		return max(3, b.filingReserve()), max(1, b.limit/30) // 7 and 2
+	}
+	return max(2, b.archiveReserve()), max(1, b.limit/20) // 3 and 3
+}
+
 // usage counts the slots that matter to one request for slots.
-type usage struct{ total, people, filing, archive, own, citizensWindow int }
+type usage struct{ total, people, filing, checks, archive, own, citizensWindow int }
 
 func (u *usage) add(s slot, c slotRequest, n int) {
 	u.total += n
 	switch s.Lane {
 	case Filing:
 		u.filing += n
+	case Check:
+		u.checks += n
 	case Archive:
 		u.archive += n
 	default:
 		u.people += n
 	}
-	if c.Citizen != "" && s.Citizen == c.Citizen && s.Lane != Archive && s.Lane.waiting() == c.Lane.waiting() {
+	if c.Citizen != "" && s.Citizen == c.Citizen && (c.Lane.waiting() && s.Lane.waiting() || c.Lane == Filing && s.Lane == Filing) {
 		u.own += n
 	}
 	if s.CitizensWindow {
@@ -78,70 +106,108 @@ func (u *usage) add(s slot, c slotRequest, n int) {
 	}
 }
 
-func (l Lane) waiting() bool { return l == Person || l == Optional }
+func (b budget) usage(c slotRequest) (u usage) {
+	for _, s := range b.slots {
+		u.add(s, c, 1)
+	}
+	return u
+}
+
+// opensAt is when GDI's last 429 stops holding c back.
+func (b budget) opensAt(c slotRequest) time.Time {
+	if c.citizensLimit > 0 {
+		return later(b.closedUntil, b.citizensClosedUntil)
+	}
+	return b.closedUntil
+}
 
 // grantAt is the first moment, from now on, at which c would be granted if
 // nobody else asked.
 func (b budget) grantAt(now time.Time, c slotRequest) time.Time {
-	var u usage
-	for _, s := range b.slots {
-		u.add(s, c, 1)
-	}
-	at := later(now, b.closedUntil)
-	if c.citizensLimit > 0 {
-		at = later(at, b.citizensClosedUntil)
-	}
-	for _, oldest := range b.slots {
-		expiry := oldest.At.Add(window)
-		if expiry.After(at) {
-			if b.allows(u, c, b.peopleWaitingUntil.After(at)) {
-				return at
-			}
-			if b.peopleWaitingUntil.Before(expiry) && b.allows(u, c, false) {
-				return b.peopleWaitingUntil
-			}
-			at = expiry
+	u, left := b.usage(c), b.slots
+	pacedAt, archiveAt := b.pacedAt(c), b.archiveTurnAt()
+	for at := later(now, b.opensAt(c)); ; {
+		for ; len(left) > 0 && !left[0].At.Add(window).After(at); left = left[1:] {
+			u.add(left[0], c, -1)
 		}
-		u.add(oldest, c, -1)
+		if b.allows(u, c, moment{b.peopleWaitingUntil.After(at), !pacedAt.After(at), !archiveAt.After(at)}) {
+			return at
+		}
+		// An empty window with nobody waiting allows anything, so there is a next change.
+		changes := []time.Time{b.peopleWaitingUntil, pacedAt, archiveAt}
+		if len(left) > 0 {
+			changes = append(changes, left[0].At.Add(window))
+		}
+		at = slices.MinFunc(slices.DeleteFunc(changes, func(t time.Time) bool { return !t.After(at) }), time.Time.Compare)
 	}
-	if !b.allows(u, c, true) {
-		return later(at, b.peopleWaitingUntil)
+}
+
+// pacedAt is when c would keep the background to its pace: a burst, and the rest
+// of what it may borrow spread evenly over the window. Slots come free as they
+// were taken, so a window filled at once would keep people out for a minute.
+func (b budget) pacedAt(c slotRequest) (at time.Time) {
+	burst, spare := b.borrowing(c.Lane)
+	gap := (window / time.Duration(max(1, b.limit-spare-burst+1))).Truncate(time.Millisecond)
+	n := c.need()
+	for _, s := range slices.Backward(b.slots) {
+		if s.Lane.waiting() {
+			continue
+		}
+		if n++; n > burst {
+			at = later(at, s.At.Add(min(window, time.Duration(n-burst)*gap)))
+		}
 	}
 	return at
 }
 
-// allows is the rule of sharing. At 60 a minute:
+// archiveTurnAt is when the archive goes before filings, so as to get its side share.
+func (b budget) archiveTurnAt() time.Time {
+	for _, s := range slices.Backward(b.slots) {
+		if s.Lane == Archive {
+			return s.At.Add((time.Minute / time.Duration(b.sideShare())).Truncate(time.Millisecond))
+		}
+	}
+	return time.Time{}
+}
+
+// moment is what the rule of sharing needs to know of the time.
+type moment struct{ peopleWaiting, onPace, archivesTurn bool }
+
+// allows is the rule of sharing:
 //
-//   - 7 slots are reserved for filings and 3 for the archive, whoever waits;
-//   - people may take all the rest, but one citizen no more than 20;
-//   - the other lanes take more than their reserve only while nobody has been
-//     turned away, and always leave room for people who come next.
-func (b budget) allows(u usage, c slotRequest, peopleWaiting bool) bool {
-	need := 1 + c.extra
+//   - people may take all but the two reserves, which they leave free bit by bit as
+//     they fill their own share, so the first to come find the spare slots theirs;
+//   - the other lanes borrow beyond their reserves at a steady pace, and only while
+//     nobody has been turned away. The more people come, the more they leave spare.
+func (b budget) allows(u usage, c slotRequest, m moment) bool {
+	free := b.limit - u.total - c.need()
 	switch {
-	case c.citizensLimit > 0 && u.citizensWindow+need > c.citizensLimit:
-		return false
-	case u.total == 0 && (c.Lane == Person || !peopleWaiting):
+	case u.total == 0 && (c.Lane == Person || !m.peopleWaiting):
 		return true // however small the limit, something moves
-	case u.total+need > b.limit:
+	case free < 0, u.own >= b.citizenShare():
 		return false
-	case c.Lane != Archive && u.own >= max(2, b.limit/3):
+	case c.citizensLimit > 0 && u.citizensWindow+c.need() > c.citizensLimit:
 		return false
 	}
-	free := b.limit - u.total - need
-	forFilings := max(0, max(1, b.limit/8)-u.filing)
-	forArchive := max(0, max(1, b.limit/20)-u.archive)
-	forPeople := max(0, b.limit/4-u.people)
-	switch c.Lane {
-	case Person:
-		return free >= forFilings+forArchive
-	case Optional:
-		return !peopleWaiting && free >= forFilings+forArchive+b.limit/6
-	case Filing:
-		return forFilings > 0 || !peopleWaiting && free >= forArchive+max(forPeople, b.limit/12)
-	default:
-		return forArchive > 0 || !peopleWaiting && free >= forFilings+forPeople+b.limit/12
+	reserves := b.filingReserve() + b.archiveReserve()
+	people, peoplesShare := u.people+c.need(), max(1, b.limit-reserves)
+	if c.Lane == Person {
+		unused := max(0, b.filingReserve()-u.filing) + max(0, b.archiveReserve()-u.archive)
+		return free >= min(unused, reserves*people/peoplesShare)
 	}
+	reserved := c.Lane == Filing && u.filing < b.filingReserve() || c.Lane == Archive && u.archive < b.archiveReserve()
+	switch {
+	case m.peopleWaiting:
+		return reserved
+	case free == 0:
+		return false // the last slot is a person's
+	case c.Lane == Optional:
+		return people <= peoplesShare-b.sideShare()
+	case reserved, c.Lane == Check && u.checks < b.sideShare(), c.Lane == Archive && m.archivesTurn:
+		return true
+	}
+	_, spare := b.borrowing(c.Lane)
+	return m.onPace && free >= spare+min(u.people/2, b.limit/12)
 }
 
 func later(a, b time.Time) time.Time {

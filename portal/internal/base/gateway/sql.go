@@ -36,16 +36,32 @@ func (g *Gateway) load(ctx context.Context, q store.Querier, now time.Time) (bud
 	return b, err
 }
 
-func insertSlots(ctx context.Context, tx *store.Tx, slots []slot) error {
+func insertSlots(ctx context.Context, tx *store.Tx, slots []slot, holder string) error {
 	// A slot outlives its window here because a slow request moves it forward.
 	if _, err := tx.Exec(ctx, `DELETE FROM gdi_slots WHERE at <= $1`, slots[0].At.Add(-window-RequestTimeout)); err != nil {
 		return err
 	}
 	rows := make([]store.Row, len(slots))
 	for i, s := range slots {
-		rows[i] = store.Row{s.ID, s.At, s.Lane, s.Citizen, s.CitizensWindow}
+		rows[i] = store.Row{s.ID, s.At, s.Lane, s.Citizen, s.CitizensWindow, holder}
 	}
-	return tx.Insert(ctx, "gdi_slots (id, at, lane, citizen, citizens_window)", rows)
+	return tx.Insert(ctx, "gdi_slots (id, at, lane, citizen, citizens_window, holder)", rows)
+}
+
+// claimHeld returns the slots that were taken for a row in line, which count from now.
+func (g *Gateway) claimHeld(ctx context.Context, holder string) (slots []slot, err error) {
+	const held = `holder = $1 AND at > $2`
+	var found bool
+	err = g.db.Get(ctx, &found, `SELECT EXISTS (SELECT 1 FROM gdi_slots WHERE `+held+`)`, holder, g.db.Now().Add(-heldFor))
+	if err != nil || !found {
+		return nil, err
+	}
+	err = g.db.Write(ctx, func(tx *store.Tx) error {
+		slots = nil
+		return tx.Select(ctx, &slots, `UPDATE gdi_slots SET holder = '', at = $3 WHERE `+held+` RETURNING id, at, lane, citizen, citizens_window`,
+			holder, tx.Now().Add(-heldFor), tx.Now())
+	})
+	return slots, err
 }
 
 func (g *Gateway) moveSlot(ctx context.Context, s slot, to time.Time) error {
@@ -75,8 +91,8 @@ func (g *Gateway) recordFailure(ctx context.Context, at time.Time, e *gdiclient.
 }
 
 func (g *Gateway) recordSuccess(ctx context.Context) error {
-	last, err := g.lastFailure(ctx)
-	if err != nil || last == nil || !last.Ongoing {
+	outage, err := g.Outage(ctx)
+	if err != nil || outage == nil {
 		return err
 	}
 	g.log.InfoContext(ctx, "GDI answers again")

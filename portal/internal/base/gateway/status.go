@@ -11,7 +11,7 @@ type Budget struct {
 	Used          int // requests in the last 61 s, by all replicas
 	People        int
 	Filings       int
-	Archive       int
+	Archive       int        // with the checks
 	PeopleWaiting bool       // someone was told to come back later
 	PausedUntil   *time.Time // set while a 429 from GDI is obeyed
 }
@@ -34,12 +34,9 @@ func (g *Gateway) Status(ctx context.Context) (Budget, *Failure, error) {
 	if err != nil {
 		return Budget{}, nil, err
 	}
-	var u usage
-	for _, s := range b.slots {
-		u.add(s, slotRequest{}, 1)
-	}
+	u := b.usage(slotRequest{})
 	status := Budget{
-		Limit: g.limit, Used: u.total, People: u.people, Filings: u.filing, Archive: u.archive,
+		Limit: g.limit, Used: u.total, People: u.people, Filings: u.filing, Archive: u.archive + u.checks,
 		PeopleWaiting: b.peopleWaitingUntil.After(now),
 	}
 	if b.closedUntil.After(now) {
@@ -47,4 +44,13 @@ func (g *Gateway) Status(ctx context.Context) (Budget, *Failure, error) {
 	}
 	failure, err := g.lastFailure(ctx)
 	return status, failure, err
+}
+
+// Outage returns GDI's last failure if no request has succeeded since, and otherwise nil.
+func (g *Gateway) Outage(ctx context.Context) (*Failure, error) {
+	last, err := g.lastFailure(ctx)
+	if err != nil || last == nil || !last.Ongoing {
+		return nil, err
+	}
+	return last, nil
 }

@@ -36,6 +36,9 @@ type Service struct {
 	db    *store.DB
 	gdi   *gateway.Gateway
 	queue *jobs.Queue
+	line  *gateway.Line
+
+	afterSync func(ctx context.Context, id string) error
 
 	// asked holds, by GDI's name for a citizen, whether it lately knew them.
 	asked gateway.Cache[bool]
@@ -49,6 +52,7 @@ func New(db *store.DB, gdi *gateway.Gateway, runner *jobs.Runner) *Service {
 	s.asked.Now = db.Now
 	// One worker: /citizens allows a handful of requests a minute.
 	s.queue = runner.Queue("citizens", 1, s.syncInTurn)
+	s.line = gdi.Line(runner, "citizens", s.queue)
 	runner.Follow("index citizens' names", indexEvery, s.indexWhenQuiet)
 	return s
 }

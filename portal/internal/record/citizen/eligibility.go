@@ -70,7 +70,7 @@ func (c Citizen) eligibility() Eligibility {
 func (s *Service) askAbout(ctx context.Context, c Citizen) (known bool, err error) {
 	id, lane, trust := cmp.Or(c.GDIID, c.CountryID), gateway.Person, trustIneligible
 	if c.Validated() {
-		lane, trust = gateway.Archive, trustEligible // nobody is stopped for want of this answer
+		lane, trust = gateway.Check, trustEligible // nobody is stopped for want of this answer
 	}
 	if known, age, ok := s.asked.Peek(id); ok && age < trust {
 		return known, nil

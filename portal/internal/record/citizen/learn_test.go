@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/jobs"
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -15,7 +16,10 @@ import (
 // newService returns a service whose jobs are queued but never run.
 func newService(t *testing.T, cfg store.Config) *Service {
 	db := dbtest.Open(t, cfg)
-	return New(db, nil, jobs.New(db, slog.New(slog.DiscardHandler)))
+	log := slog.New(slog.DiscardHandler)
+	gdi, err := gateway.New(db, log, "https://gdi.example", "a-key", 60)
+	must(t, err)
+	return New(db, gdi, jobs.New(db, log))
 }
 
 func must(t *testing.T, err error) {

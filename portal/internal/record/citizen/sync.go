@@ -78,11 +78,7 @@ func (s *Service) tell(ctx context.Context, r row) (gdiclient.Citizen, error) {
 	_, mayRegister := CUIL(r.CountryID)
 	switch {
 	case !r.wants():
-		lane := gateway.Archive
-		if r.GDIID == "" && !elevenDigits(r.CountryID) {
-			lane = gateway.Filing // nothing can be done for them without the UUID
-		}
-		return s.gdi.Citizen(ctx, lane, id)
+		return s.gdi.Citizen(ctx, r.lookupLane(), id)
 	case r.WantName == "" && r.WantEstado == validatedUnlessBlocked:
 		return s.gdi.ReviseCitizenState(ctx, id, r.estadoOver)
 	case r.WantName == "":

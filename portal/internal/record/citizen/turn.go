@@ -2,25 +2,31 @@ package citizen
 
 import (
 	"context"
-	"slices"
 	"time"
 
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// GDI registers five people a minute, so a bulk load takes hours. Whoever has a
-// filing waiting goes first: their job heads the queue, and the others are put
-// off until it is done, since they would take each slot as it came free.
+// GDI registers five people a minute, so a bulk load takes hours. They wait in
+// the gateway's line, in these ranks.
+const (
+	rankEstado   = iota // a change of estado alone, such as a block, takes no slot from a registration
+	rankAwaited         // has a filing waiting
+	rankNameless        // begins with a GET, of which GDI allows more
+	rankUsual
+	rankCheck // nothing depends on it
+)
 
 const (
 	// awaitedFor outlasts the longest wait between two tries of a filing.
-	awaitedFor = 5 * time.Minute
-	// giveWayFor is how long a job is put off for somebody who is awaited.
-	giveWayFor = 10 * time.Second
+	awaitedFor = time.Hour
+	// sleepInLine is how long a job sleeps unless the line wakes it.
+	sleepInLine = 24 * time.Hour
 )
 
 // Prioritize puts c's registration ahead of those that nothing is waiting for.
-// That lapses within minutes, so whoever still waits must call it again.
+// That lapses in an hour, so whoever still waits must call it again.
 func (s *Service) Prioritize(ctx context.Context, c Citizen) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := lock(ctx, tx); err != nil {
@@ -33,7 +39,7 @@ func (s *Service) Prioritize(ctx context.Context, c Citizen) error {
 			return err
 		}
 		for _, id := range queued {
-			if err := s.queue.WakeFirst(ctx, tx, id); err != nil {
+			if err := s.queue.Wake(ctx, tx, id); err != nil { // to take their new place
 				return err
 			}
 		}
@@ -42,21 +48,55 @@ func (s *Service) Prioritize(ctx context.Context, c Citizen) error {
 	})
 }
 
-// syncInTurn is sync, unless somebody else goes first. A registration that is
-// failing holds nobody up.
+// AfterSync has tell called with a citizen's ID each time that GDI has been told
+// or asked about them, whatever it answered. Call it before the service is in use.
+func (s *Service) AfterSync(tell func(ctx context.Context, id string) error) { s.afterSync = tell }
+
+// syncInTurn is sync, once those who go first have had their turn.
 func (s *Service) syncInTurn(ctx context.Context, id string) (next time.Time, err error) {
-	var awaited []string
-	now := s.db.Now()
-	err = s.db.Select(ctx, &awaited, `SELECT id FROM citizens WHERE awaited_until > $1 AND job_id IS NOT NULL AND failures = 0`, now)
+	place, err := s.placeOf(ctx, id)
 	if err != nil {
 		return next, err
 	}
-	if len(awaited) > 0 && !slices.Contains(awaited, id) {
-		r, err := selectOne(ctx, s.db, id)
-		// A change of estado alone, such as a block, takes no slot from a registration.
-		if estadoOnly := r.wants() && r.WantName == "" && r.WantEstado != validatedUnlessBlocked; err != nil || !estadoOnly {
-			return now.Add(giveWayFor), err
-		}
+	waiting, err := s.line.Do(ctx, place, func(ctx context.Context) (err error) {
+		next, err = s.sync(ctx, id)
+		return err
+	})
+	switch {
+	case waiting:
+		next = s.db.Now().Add(sleepInLine)
+	case err == nil && s.afterSync != nil:
+		err = s.afterSync(ctx, id)
 	}
-	return s.sync(ctx, id)
+	return next, err
+}
+
+// placeOf ranks a citizen. A registration that is failing holds nobody up.
+func (s *Service) placeOf(ctx context.Context, id string) (gateway.Place, error) {
+	place := gateway.Place{ID: id, Rank: rankUsual, Since: s.db.Now()}
+	r, err := selectOne(ctx, s.db, id)
+	if err != nil {
+		return place, err
+	}
+	var awaited bool
+	err = s.db.Get(ctx, &awaited, `SELECT EXISTS (SELECT 1 FROM citizens WHERE id = $1 AND awaited_until > $2)`, id, place.Since)
+	switch {
+	case r.wants() && r.WantName == "" && r.WantEstado != validatedUnlessBlocked:
+		place.Rank = rankEstado
+	case !r.wants() && r.lookupLane() == gateway.Check:
+		place.Rank = rankCheck
+	case awaited && r.Failures == 0:
+		place.Rank = rankAwaited
+	case r.WantName == "":
+		place.Rank = rankNameless
+	}
+	return place, err
+}
+
+// lookupLane is the lane in which to ask GDI about r, with nothing to tell it.
+func (r row) lookupLane() gateway.Lane {
+	if r.GDIID == "" && !elevenDigits(r.CountryID) {
+		return gateway.Filing // nothing can be done for them without the UUID
+	}
+	return gateway.Check
 }

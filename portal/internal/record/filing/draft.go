@@ -44,13 +44,14 @@ func (s *Service) SubmitDraft(ctx context.Context, by actor.Actor, who string, d
 	if err != nil {
 		return Filing{}, err
 	}
-	f.DraftID, f.Procedure = d.ID, d.Procedure
+	f.DraftID, f.Procedure, f.KeySeed = d.ID, d.Procedure, keySeed("draft", d.ID)
 	documents := []document{{f, d.Request.write}}
 	for i, p := range d.Parts {
 		if bad := s.checkPart(ctx, i, &p); bad != nil {
 			return Filing{}, fault.Invalid(bad...)
 		}
 		part := s.newPart(by, f, i+1, p)
+		part.KeySeed = keySeed("part", d.ID, strconv.Itoa(part.PartNumber))
 		part.follow(f)
 		documents = append(documents, document{part, p.writer(i)})
 	}

@@ -41,6 +41,7 @@ type Service struct {
 	log   *slog.Logger
 	cfg   Config
 	queue *jobs.Queue
+	line  *gateway.Line
 }
 
 // New returns the service, with its queue declared on runner.
@@ -48,6 +49,8 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 	s := &Service{db: db, log: log, cfg: cfg}
 	s.queue = runner.Queue("filings", 8, s.step)
 	s.queue.Unfinished = `standing IN ('open', 'held')`
+	s.line = cfg.Gateway.Line(runner, "filings", s.queue)
+	cfg.Citizens.AfterSync(s.wakeAwaiting)
 	return s
 }
 
@@ -131,7 +134,7 @@ func (f *filing) view() Filing {
 	if f.ProblemSince != nil {
 		v.Problem = &Problem{Code: f.ProblemCode, Message: f.ProblemMessage, Since: *f.ProblemSince, CorrelationID: store.Null(f.ProblemCorrelationID)}
 		if f.standing() == held {
-			v.Problem.NextAttemptAt = new(f.due())
+			v.Problem.NextAttemptAt = new(f.nextAttemptAt())
 		}
 	}
 	for _, a := range f.attempts {

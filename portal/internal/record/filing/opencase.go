@@ -119,7 +119,7 @@ func (f *filing) beginOpening(lookalikes []gdiclient.Case) {
 	for _, c := range lookalikes {
 		// A filing that has long been idle may come from a restored backup,
 		// which does not remember having opened its case.
-		if !f.CaseForced && f.now.Sub(f.CreatedAt) > clockSlack && c.SharedAt.After(f.CreatedAt) {
+		if !f.CaseForced && f.now.Sub(f.firstFiledAt()) > clockSlack && c.SharedAt.After(f.firstFiledAt()) {
 			f.escalate(problem{code: CaseUncertain, message: "the document is signed, but case " + c.CaseNumber + ", just like the one to open, has appeared since it was filed"})
 			return
 		}

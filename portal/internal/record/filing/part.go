@@ -66,7 +66,7 @@ func (s *Service) replace(ctx context.Context, by actor.Actor, old *filing, draf
 		return fault.Invalid(bad...)
 	}
 	f := s.newPart(by, old, old.PartNumber, p)
-	f.ParentID, f.DraftID = old.ParentID, draftID
+	f.ParentID, f.DraftID, f.KeySeed = old.ParentID, draftID, keySeed("draft", draftID)
 	_, err := s.keep(ctx, by, []document{{f, p.writer(0)}}, func(tx *store.Tx) error {
 		parent, err := lockFiling(ctx, tx, f.ParentID)
 		if err != nil {

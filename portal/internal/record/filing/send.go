@@ -3,7 +3,6 @@ package filing
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gdiid"
@@ -41,9 +40,7 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 		if err := s.cfg.Citizens.Prioritize(ctx, c); err != nil {
 			return err
 		}
-		return instead(func(f *filing) {
-			f.hold(setback{problem: problem{code: AwaitingRegistration, message: cmp.Or(c.SyncError, "waiting for the citizen to be registered at GDI")}})
-		})
+		return instead(func(f *filing) { f.awaitRegistration(c.SyncError) })
 	}
 
 	body, err := s.OpenContent(ctx, seen.ID)
@@ -56,7 +53,7 @@ func (s *Service) send(ctx context.Context, seen *filing) error {
 	defer body.Close()
 
 	announced := false
-	accepted, err := s.cfg.Gateway.CreateDocument(ctx, seen.caller(), seen.current().key(), body.SectionReader, func() error {
+	accepted, err := s.cfg.Gateway.CreateDocument(ctx, seen.caller(), seen.key(), body.SectionReader, func() error {
 		announced = true
 		return s.change(ctx, seen.ID, func(f *filing) error {
 			if _, unsafe := f.unsafeToSend(apiKey); unsafe || !sendable(f) || f.GDICitizen != "" && f.GDICitizen != seen.GDICitizen {
@@ -158,7 +155,7 @@ func (s *Service) accepted(ctx context.Context, id string, number int, reply gdi
 				return nil
 			}
 			a.Status, a.Unanswered, a.DocumentID, a.SessionID = AttemptQueued, 0, documentID, reply.SessionID
-			a.ExpiresAt, a.PollAt = new(cmp.Or(reply.ExpiresAt, f.now.Add(30*time.Minute))), new(f.now.Add(pollDelay(0)))
+			a.ExpiresAt, a.PollAt = new(cmp.Or(reply.ExpiresAt, f.now.Add(signatureDue))), new(f.now.Add(pollDelay(0)))
 			if a == f.current() && (f.Status == Pending || f.Status == NeedsAttention) {
 				f.Status = Signing
 				f.proceed()

@@ -16,7 +16,7 @@ const selectFilings = `
 	       case_lookalikes, case_sent_at, case_forced, case_checked,
 	       content_sha256, filed_by_kind, filed_by_id, filed_via, signed_at,
 	       draft_id, external_id, in_reply_to, procedure_slug, citizen_name, representative_name,
-	       parent_id, part_number, part_name, part_label, replaced_by, awaits, parent_stuck_since
+	       parent_id, part_number, part_name, part_label, replaced_by, awaits, parent_stuck_since, key_seed
 	FROM filings `
 
 // load reads a filing without locking it, to show it.
@@ -29,7 +29,7 @@ func (s *Service) loadBy(ctx context.Context, column, value string) (*filing, er
 	if err := s.db.Get(ctx, f, selectFilings+`WHERE `+column+` = $1`, value); err != nil {
 		return nil, err
 	}
-	return f, addAttempts(ctx, s.db, f)
+	return f, s.complete(ctx, f)
 }
 
 func lockFiling(ctx context.Context, tx *store.Tx, id string) (*filing, error) {
@@ -56,7 +56,7 @@ func (s *Service) selectSearchable(ctx context.Context, before string, limit int
 func (s *Service) selectPage(ctx context.Context, before string, limit int, condition string, args ...any) (filings []*filing, err error) {
 	err = s.db.Select(ctx, &filings, selectFilings+pageOf(condition), append([]any{before, limit}, args...)...)
 	if err == nil {
-		err = addAttempts(ctx, s.db, filings...)
+		err = s.complete(ctx, filings...)
 	}
 	if err != nil {
 		return nil, err
@@ -70,7 +70,15 @@ func (s *Service) selectParts(ctx context.Context, parentIDs []string) (parts []
 	if err != nil {
 		return nil, err
 	}
-	return parts, addAttempts(ctx, s.db, parts...)
+	return parts, s.complete(ctx, parts...)
+}
+
+// complete readies rows that were read to be shown.
+func (s *Service) complete(ctx context.Context, filings ...*filing) error {
+	if err := addAttempts(ctx, s.db, filings...); err != nil {
+		return err
+	}
+	return s.explainWaits(ctx, filings)
 }
 
 func addAttempts(ctx context.Context, q store.Querier, filings ...*filing) error {
@@ -96,14 +104,14 @@ func insert(ctx context.Context, tx *store.Tx, f *filing, c content) error {
 		INSERT INTO filings (id, citizen_id, client_key, request_sha256, document_type, reference, created_at, status, standing,
 		                     deadline, next_at, case_status, case_id, case_number, case_template_id, case_reference,
 		                     content_sha256, filed_by_kind, filed_by_id, filed_via, draft_id, external_id, in_reply_to, procedure_slug,
-		                     parent_id, part_number, part_name, part_label, awaits, parent_stuck_since, citizen_name, representative_name)
+		                     parent_id, part_number, part_name, part_label, awaits, parent_stuck_since, citizen_name, representative_name, key_seed)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24,
-		        $25, $26, $27, $28, $29, $30, $31, $32)
+		        $25, $26, $27, $28, $29, $30, $31, $32, $33)
 		ON CONFLICT DO NOTHING`,
 		f.ID, f.CitizenID, f.ClientKey, f.RequestSHA256, f.DocumentType, f.Reference, f.CreatedAt, f.Status, f.standing(),
 		f.Deadline, f.NextAt, f.CaseStatus, f.CaseID, f.CaseNumber, f.CaseTemplateID, f.CaseReference,
 		f.ContentSHA256, f.FiledByKind, f.FiledByID, f.FiledVia, f.DraftID, f.ExternalID, f.InReplyTo, f.Procedure,
-		f.ParentID, f.PartNumber, f.PartName, f.PartLabel, f.Awaits, f.ParentStuckSince, f.CitizenName, f.Representative)
+		f.ParentID, f.PartNumber, f.PartName, f.PartLabel, f.Awaits, f.ParentStuckSince, f.CitizenName, f.Representative, f.KeySeed)
 	if err != nil {
 		return err
 	} else if n == 0 {

@@ -3,7 +3,6 @@ package filing
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
@@ -57,6 +56,7 @@ type filing struct {
 	Representative string     `db:"representative_name"`
 
 	ClientKey  *string `db:"client_key"`
+	KeySeed    string  `db:"key_seed"`
 	DraftID    string  `db:"draft_id"`
 	ExternalID string  `db:"external_id"`
 	InReplyTo  string  `db:"in_reply_to"`
@@ -95,6 +95,8 @@ type filing struct {
 	events   []ledger.Event
 	// signedAtGDI is GDI's time for the signature that is being recorded, if it gave one.
 	signedAtGDI time.Time
+	// calledFrom is when the next slot comes free, on a filing in line that was read to be shown.
+	calledFrom time.Time
 }
 
 type attempt struct {
@@ -111,9 +113,6 @@ type attempt struct {
 	Polls          int           `db:"polls"`
 	PollAt         *time.Time    `db:"poll_at"`
 }
-
-// key is derived, not drawn, so that even a restored backup repeats it.
-func (a *attempt) key() string { return "gdi-portal-" + a.FilingID + "-" + strconv.Itoa(a.Number) }
 
 // live reports whether GDI has signed the attempt or may yet, for all that is known.
 func (a *attempt) live() bool {

@@ -16,7 +16,7 @@ func sentUnanswered(f *filing) { f.current().Unanswered, f.current().KeyFingerpr
 
 func acceptedByGDI(f *filing) {
 	a := f.current()
-	f.Status, a.Status, a.Unanswered, a.DocumentID = Signing, AttemptQueued, 0, a.key()
+	f.Status, a.Status, a.Unanswered, a.DocumentID = Signing, AttemptQueued, 0, f.key()
 }
 
 func overdue(f *filing) { f.escalate(problem{code: SignatureOverdue}) }

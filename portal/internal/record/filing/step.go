@@ -33,13 +33,22 @@ func (s *Service) step(ctx context.Context, id string) (next time.Time, err erro
 	if replaced || err != nil {
 		return next, err
 	}
-	if due := f.due(); due.IsZero() || due.After(f.now) {
-		return due, nil
+	next = f.due()
+	// Even with nothing due, so that slots which were taken for it are given back.
+	waiting, err := s.line.Do(ctx, f.place(), func(ctx context.Context) error {
+		if next.IsZero() || next.After(f.now) {
+			return nil
+		}
+		next = f.now
+		if err := s.act(ctx, f); !errors.Is(err, errOvertaken) {
+			return err
+		}
+		return nil
+	})
+	if waiting {
+		next = f.sleepUntil()
 	}
-	if err := s.act(ctx, f); !errors.Is(err, errOvertaken) {
-		return f.now, err
-	}
-	return f.now, nil
+	return next, err
 }
 
 func (s *Service) act(ctx context.Context, f *filing) error {
@@ -118,11 +127,7 @@ type setback struct {
 // the portal's own.
 func setbackOf(err error) (setback, bool) {
 	if busy, ok := errors.AsType[*gateway.Busy](err); ok {
-		p := problem{code: RateLimited, message: "waiting for room in GDI's rate limit"}
-		if o := busy.Outage; o != nil {
-			p = problem{troubleCode(gdiclient.Kind(o.Kind)), o.Message, o.CorrelationID}
-		}
-		return setback{problem: p, until: busy.Until}, true
+		return setback{problem: budgetProblem(busy.Outage), until: busy.Until}, true
 	}
 	e, ok := errors.AsType[*gdiclient.Error](err)
 	if !ok {

@@ -69,7 +69,10 @@ func (s *Service) Submit(ctx context.Context, by actor.Actor, who, clientKey str
 	if err != nil {
 		return Filing{}, err
 	}
-	f.ClientKey = store.Null(clientKey)
+	if clientKey != "" {
+		// By who, not by the portal's ID for them, which a restore may change too.
+		f.ClientKey, f.KeySeed = &clientKey, keySeed("caller", clientKey, strings.ToLower(strings.TrimSpace(who)), sums[0])
+	}
 	added, err := s.keep(ctx, by, []document{{f, r.write}}, nil)
 	if err != nil {
 		return Filing{}, err

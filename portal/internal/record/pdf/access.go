@@ -45,7 +45,10 @@ type accessRow struct {
 // reviseAccess applies an answer to the copies that a citizen may have. Those of
 // a doubtful case are withheld until GDI says that it is still shared.
 func (s *Service) reviseAccess(ctx context.Context, citizenIDs []string, a gateway.Answer) error {
-	var rows, changed []accessRow
+	var (
+		rows, changed []accessRow
+		documentIDs   []string
+	)
 	err := s.db.Select(ctx, &rows, `
 		SELECT citizen_id, case_id, document_id, `+refusalColumn+` FROM pdf_access
 		WHERE citizen_id IN ($1) AND answered_at <= $2 ORDER BY citizen_id, case_id, document_id`, citizenIDs, a.AskedAt)
@@ -56,24 +59,27 @@ func (s *Service) reviseAccess(ctx context.Context, citizenIDs []string, a gatew
 		}
 		if refusal != row.Refusal {
 			row.Refusal = refusal
-			changed = append(changed, row)
+			changed, documentIDs = append(changed, row), append(documentIDs, row.DocumentID)
 		}
 	}
 	if err != nil || len(changed) == 0 {
 		return err
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		for _, row := range changed {
-			// One that is given again is due, as it may have been refused before it was copied.
-			_, err := tx.Exec(ctx, `
+		tx.AfterCommit(s.nudge)
+		return counted(ctx, tx, documentIDs, func() error {
+			for _, row := range changed {
+				// One that is given again is due, as it may have been refused before it was copied.
+				_, err := tx.Exec(ctx, `
 				UPDATE pdf_access SET refusal = $4, denied = ($4 <> ''), answered_at = $5,
 				                      due_at = CASE WHEN $4 = '' THEN coalesce(due_at, $5) END
 				WHERE `+isRef+` AND answered_at <= $5`,
-				row.CitizenID, row.CaseID, row.DocumentID, row.Refusal, a.AskedAt)
-			if err != nil {
-				return err
+					row.CitizenID, row.CaseID, row.DocumentID, row.Refusal, a.AskedAt)
+				if err != nil {
+					return err
+				}
 			}
-		}
-		return nil
+			return nil
+		})
 	})
 }

@@ -16,6 +16,12 @@ const (
 	copiers = 4
 	// lease is how long a replica has a due document to itself.
 	lease = 2 * time.Minute
+	// lookEvery is how soon a replica finds what one that has died left due.
+	lookEvery = 30 * time.Second
+	// A ledger that grows by burstEvents between two looks is in a burst, and is
+	// looked at again after burstPause.
+	burstEvents = 100
+	burstPause  = time.Second
 )
 
 // clicked is a link that a citizen's request obtained, which makes it free to
@@ -39,11 +45,25 @@ func (s *Service) nudge() {
 	}
 }
 
-// follow makes the documents of more events due, once those before have had a
-// first try. So a burst of notices costs the archive nothing until their turn.
+func (s *Service) nudgeAt(at time.Time) {
+	for _, copier := range s.copiers {
+		copier.NudgeAt(at)
+	}
+}
+
+// follow makes the documents of more events due. In a burst it reads only enough
+// of them to keep the copiers busy, and leaves the database to the callbacks.
 func (s *Service) follow(ctx context.Context) (more bool, err error) {
-	if waiting, err := s.anyUntried(ctx); err != nil || waiting {
+	head, err := s.cfg.Ledger.Head(ctx)
+	if err != nil {
 		return false, err
+	}
+	grown := head.Seq - s.lastHead
+	if s.lastHead = head.Seq; grown >= burstEvents {
+		if waiting, err := s.anyUntried(ctx); err != nil || waiting {
+			s.finder.NudgeAt(s.db.Now().Add(burstPause))
+			return false, err
+		}
 	}
 	return s.follower.Next(ctx, func(tx *store.Tx, events []ledger.Event) error {
 		tx.AfterCommit(s.nudge)
@@ -62,23 +82,62 @@ func (s *Service) archiveNext(ctx context.Context) (more bool, err error) {
 		return true, s.schedule(ctx, c.ref, nil, 0)
 	default:
 	}
-	d, err := s.selectDue(ctx)
-	if errors.Is(err, store.ErrNotFound) {
+	work, err := s.pick(ctx)
+	if busy, ok := errors.AsType[*gateway.Busy](err); ok {
+		s.nudgeAt(busy.Until)
+		return false, nil
+	} else if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	} else if err != nil {
 		return false, err
 	}
-	ref := Ref{CitizenID: d.CitizenID, CaseID: d.CaseID, DocumentID: d.DocumentID, OfficialNumber: d.OfficialNumber}
+	return true, work()
+}
+
+// pick claims a due document, with a slot if it needs one, and returns the work
+// to do on it. Without a slot it writes nothing.
+func (s *Service) pick(ctx context.Context) (work func() error, err error) {
+	s.picking.Lock()
+	defer s.picking.Unlock()
+	nothing := func() error { return nil }
+	d, err := s.nextDue(ctx)
+	if err != nil {
+		return nil, err
+	}
 	if d.Failures == 0 && s.db.Now().Sub(d.AnsweredAt) <= yesLasts && s.hasIntactCopy(ctx, d.DocumentID) {
-		return true, s.schedule(ctx, ref, nil, 0) // copied for another citizen, and the notice is GDI's yes
+		return nothing, s.schedule(ctx, d.ref(), nil, 0) // copied for another citizen, and the notice is GDI's yes
 	}
-	if ready, err := s.cfg.Gateway.Ready(ctx, gateway.Caller{Lane: gateway.Archive}); !ready {
-		return false, err
+	ctx, done, err := s.cfg.Gateway.Reserve(ctx, gateway.Archive)
+	if err != nil {
+		return nil, err
 	}
-	if mine, err := s.claim(ctx, ref); !mine {
-		return true, err
+	if mine, err := s.claim(ctx, d.ref()); !mine {
+		done()
+		return nothing, err
 	}
-	return true, s.archive(ctx, ref, d.Failures)
+	s.againsTurn = !s.againsTurn
+	return func() error {
+		defer done()
+		return s.archive(ctx, d.ref(), d.Failures)
+	}, nil
+}
+
+// nextDue returns the row that has been due longest, or store.ErrNotFound. Every
+// other one is a retry or a recheck, if any is due: a long backlog would keep
+// them waiting for days.
+func (s *Service) nextDue(ctx context.Context) (dueRow, error) {
+	now := s.db.Now()
+	if s.againsTurn {
+		if d, err := s.selectEarliest(ctx, dueAgain); !errors.Is(err, store.ErrNotFound) && !d.DueAt.After(now) {
+			return d, err
+		}
+	}
+	d, err := s.selectEarliest(ctx, dueAtAll)
+	if err == nil && d.DueAt.After(now) {
+		s.nudgeAt(d.DueAt)
+		return d, store.ErrNotFound
+	}
+	return d, err
 }
 
 func (s *Service) copied(ctx context.Context, ref Ref, l link) bool {
@@ -105,18 +164,4 @@ func (s *Service) archive(ctx context.Context, ref Ref, failures int) error {
 		return s.schedule(ctx, ref, &busy.Until, failures)
 	}
 	return s.schedule(ctx, ref, new(s.db.Now().Add(jobs.Backoff(failures+1, 15*time.Minute))), failures+1)
-}
-
-// Backlog is how many PDFs the archiver has yet to ask GDI about. During a burst
-// it is an upper bound: it counts every event that the archiver has not read.
-func (s *Service) Backlog(ctx context.Context) (int64, error) {
-	if !s.cfg.Archive {
-		return 0, nil
-	}
-	due, err := s.countDue(ctx)
-	if err != nil {
-		return 0, err
-	}
-	unread, err := s.follower.Behind(ctx)
-	return due + unread, err
 }

@@ -57,12 +57,12 @@ func (s *Service) freshLink(ctx context.Context, ref Ref, known knowledge, lane 
 	})
 }
 
-// Recheck asks GDI, out of the archive's share of the budget, whether the
+// Recheck asks GDI, out of the budget's share for checks, whether the
 // citizen may have the document. The error is the gateway's.
 func (s *Service) Recheck(ctx context.Context, ref Ref) error {
 	known, err := s.lookUp(ctx, ref)
 	if err == nil {
-		_, err = s.freshLink(ctx, ref, known, gateway.Archive, gateway.RequestTimeout)
+		_, err = s.freshLink(ctx, ref, known, gateway.Check, gateway.RequestTimeout)
 	}
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
@@ -54,10 +55,16 @@ type Service struct {
 	log *slog.Logger
 	cfg Config
 
-	links    gateway.Cache[link]
+	links   gateway.Cache[link]
+	clicked chan clicked
+	copiers []*jobs.Loop
+
 	follower *ledger.Follower
-	clicked  chan clicked
-	copiers  []*jobs.Loop
+	finder   *jobs.Loop // runs follow
+	lastHead int64      // of the ledger, at its last look
+
+	picking    sync.Mutex // one copier picks at a time
+	againsTurn bool       // guarded by picking
 }
 
 // New returns the service, with its loops declared on runner.
@@ -66,11 +73,11 @@ func New(db *store.DB, runner *jobs.Runner, log *slog.Logger, cfg Config) *Servi
 	s.links.Now = db.Now
 	s.Watch(s.reviseAccess)
 	if cfg.Archive {
-		s.follower = cfg.Ledger.Follower("archive", ledger.NoticeAvailable, ledger.FilingSigned)
+		s.follower = cfg.Ledger.Follower(followerName, ledger.NoticeAvailable, ledger.FilingSigned)
 		s.clicked = make(chan clicked, 256)
-		runner.Loop("find PDFs to archive", time.Second, s.follow)
+		s.finder = runner.Follow("find PDFs to archive", time.Second, s.follow)
 		for range copiers {
-			s.copiers = append(s.copiers, runner.Loop("archive PDFs", 2*time.Second, s.archiveNext))
+			s.copiers = append(s.copiers, runner.Loop("archive PDFs", lookEvery, s.archiveNext))
 		}
 	}
 	return s

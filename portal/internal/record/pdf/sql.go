@@ -73,11 +73,15 @@ func (s *Service) selectCopy(ctx context.Context, documentID string) (*copyRow, 
 // saveCopy stores c in the place of the copy under oldKey, which is empty for a
 // document's first. It reports false if another copier got there first.
 func saveCopy(ctx context.Context, tx *store.Tx, c copyRow, oldKey string) (saved bool, err error) {
-	n, err := tx.Exec(ctx, `
-		INSERT INTO pdf_copies (document_id, blob_key, sha256, size, archived_at) VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (document_id) DO UPDATE SET blob_key = $2, sha256 = $3, size = $4, archived_at = $5 WHERE pdf_copies.blob_key = $6`,
-		c.DocumentID, c.BlobKey, c.SHA256, c.Size, tx.Now(), oldKey)
-	return n > 0, err
+	err = counted(ctx, tx, []string{c.DocumentID}, func() error {
+		n, err := tx.Exec(ctx, `
+			INSERT INTO pdf_copies (document_id, blob_key, sha256, size, archived_at) VALUES ($1, $2, $3, $4, $5)
+			ON CONFLICT (document_id) DO UPDATE SET blob_key = $2, sha256 = $3, size = $4, archived_at = $5 WHERE pdf_copies.blob_key = $6`,
+			c.DocumentID, c.BlobKey, c.SHA256, c.Size, tx.Now(), oldKey)
+		saved = n > 0
+		return err
+	})
+	return saved, err
 }
 
 const insertAccess = `
@@ -93,35 +97,49 @@ type answer struct {
 // recordAnswer stores GDI's word on ref, and when the archiver is to ask again.
 // A word given before the stored one changes nothing.
 func (s *Service) recordAnswer(ctx context.Context, ref Ref, a answer, dueAt *time.Time) error {
-	_, err := s.db.Exec(ctx, insertAccess+`
+	return s.changeAccess(ctx, ref, insertAccess+`
 		DO UPDATE SET official_number = coalesce(nullif($4, ''), pdf_access.official_number),
 		              refusal = $5, denied = excluded.denied, answered_at = $6, due_at = $7, failures = 0
 		WHERE pdf_access.answered_at <= $6`,
-		ref.CitizenID, ref.CaseID, ref.DocumentID, ref.OfficialNumber, a.refusal, a.at, dueAt)
-	return err
+		ref.OfficialNumber, a.refusal, a.at, dueAt)
+}
+
+// changeAccess runs a statement on ref's row, which is $1 to $3, and keeps the backlog's count.
+func (s *Service) changeAccess(ctx context.Context, ref Ref, statement string, args ...any) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		return counted(ctx, tx, []string{ref.DocumentID}, func() error {
+			_, err := tx.Exec(ctx, statement, append([]any{ref.CitizenID, ref.CaseID, ref.DocumentID}, args...)...)
+			return err
+		})
+	})
 }
 
 // askAgain makes ref due, leaving GDI's last word as it is.
 func (s *Service) askAgain(ctx context.Context, ref Ref, lastYes time.Time) error {
-	_, err := s.db.Exec(ctx, insertAccess+`DO UPDATE SET due_at = $7`,
-		ref.CitizenID, ref.CaseID, ref.DocumentID, ref.OfficialNumber, "", lastYes, s.db.Now())
-	return err
+	defer s.nudge()
+	return s.changeAccess(ctx, ref, insertAccess+`DO UPDATE SET due_at = $7`, ref.OfficialNumber, "", lastYes, s.db.Now())
 }
 
 // enqueue makes the documents of some events due. A notice or a signature is
 // itself GDI's yes.
 func enqueue(ctx context.Context, tx *store.Tx, events []ledger.Event) error {
-	for _, e := range events {
-		if e.Type == ledger.FilingSigned {
-			e.Data.CaseID = ""
-		}
-		_, err := tx.Exec(ctx, insertAccess+`DO NOTHING`,
-			e.Data.CitizenID, e.Data.CaseID, e.Data.DocumentID, e.Data.OfficialNumber, "", e.OccurredAt, e.OccurredAt)
-		if err != nil {
-			return err
-		}
+	documentIDs := make([]string, len(events))
+	for i, e := range events {
+		documentIDs[i] = e.Data.DocumentID
 	}
-	return nil
+	return counted(ctx, tx, documentIDs, func() error {
+		for _, e := range events {
+			if e.Type == ledger.FilingSigned {
+				e.Data.CaseID = ""
+			}
+			_, err := tx.Exec(ctx, insertAccess+`DO NOTHING`,
+				e.Data.CitizenID, e.Data.CaseID, e.Data.DocumentID, e.Data.OfficialNumber, "", e.OccurredAt, e.OccurredAt)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 type dueRow struct {
@@ -131,24 +149,32 @@ type dueRow struct {
 	OfficialNumber string    `db:"official_number"`
 	Failures       int       `db:"failures"`
 	AnsweredAt     time.Time `db:"answered_at"`
+	DueAt          time.Time `db:"due_at"`
 }
 
-// selectDue returns the row that has been due longest, or store.ErrNotFound.
-func (s *Service) selectDue(ctx context.Context) (d dueRow, err error) {
+func (d dueRow) ref() Ref {
+	return Ref{CitizenID: d.CitizenID, CaseID: d.CaseID, DocumentID: d.DocumentID, OfficialNumber: d.OfficialNumber}
+}
+
+// Conditions on pdf_access, each with an index in the order of due_at. A row is
+// first due at the time of its yes, and later for a retry or a recheck.
+const (
+	dueAtAll = `due_at IS NOT NULL`
+	dueAgain = `due_at > answered_at`
+)
+
+// selectEarliest returns the row with the earliest due_at of those that meet a
+// condition, or store.ErrNotFound.
+func (s *Service) selectEarliest(ctx context.Context, condition string) (d dueRow, err error) {
 	err = s.db.Get(ctx, &d, `
-		SELECT citizen_id, case_id, document_id, official_number, failures, answered_at
-		FROM pdf_access WHERE due_at <= $1 ORDER BY due_at LIMIT 1`, s.db.Now())
+		SELECT citizen_id, case_id, document_id, official_number, failures, answered_at, due_at
+		FROM pdf_access WHERE `+condition+` ORDER BY due_at LIMIT 1`)
 	return d, err
 }
 
 func (s *Service) anyUntried(ctx context.Context) (waiting bool, err error) {
 	err = s.db.Get(ctx, &waiting, `SELECT EXISTS (SELECT 1 FROM pdf_access WHERE due_at <= $1 AND failures = 0)`, s.db.Now())
 	return waiting, err
-}
-
-func (s *Service) countDue(ctx context.Context) (n int64, err error) {
-	err = s.db.Get(ctx, &n, `SELECT count(*) FROM pdf_access WHERE due_at IS NOT NULL`)
-	return n, err
 }
 
 func (s *Service) claim(ctx context.Context, ref Ref) (mine bool, err error) {
@@ -158,16 +184,12 @@ func (s *Service) claim(ctx context.Context, ref Ref) (mine bool, err error) {
 }
 
 func (s *Service) schedule(ctx context.Context, ref Ref, dueAt *time.Time, failures int) error {
-	_, err := s.db.Exec(ctx, `UPDATE pdf_access SET due_at = $4, failures = $5 WHERE `+isRef+` AND due_at IS NOT NULL`,
-		ref.CitizenID, ref.CaseID, ref.DocumentID, dueAt, failures)
-	return err
+	return s.changeAccess(ctx, ref, `UPDATE pdf_access SET due_at = $4, failures = $5 WHERE `+isRef+` AND due_at IS NOT NULL`, dueAt, failures)
 }
 
 // retrySoon makes ref due in a minute, unless it is due already.
 func (s *Service) retrySoon(ctx context.Context, ref Ref) error {
-	_, err := s.db.Exec(ctx, `UPDATE pdf_access SET due_at = $4 WHERE `+isRef+` AND due_at IS NULL`,
-		ref.CitizenID, ref.CaseID, ref.DocumentID, s.db.Now().Add(time.Minute))
-	return err
+	return s.changeAccess(ctx, ref, `UPDATE pdf_access SET due_at = $4 WHERE `+isRef+` AND due_at IS NULL`, s.db.Now().Add(time.Minute))
 }
 
 // ArchiveFailing tallies the documents that the archiver has failed on three
@@ -176,5 +198,5 @@ func (s *Service) ArchiveFailing(ctx context.Context) (tally.Tally, error) {
 	if !s.cfg.Archive {
 		return tally.Tally{}, nil
 	}
-	return tally.Of(ctx, s.db, `SELECT document_id AS id, answered_at AS since FROM pdf_access WHERE due_at IS NOT NULL AND failures >= 3`)
+	return tally.Of(ctx, s.db, `SELECT document_id AS id, answered_at AS since FROM pdf_access WHERE `+dueAgain+` AND failures >= 3`)
 }

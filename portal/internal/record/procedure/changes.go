@@ -108,7 +108,6 @@ func sameLimit(a, b *float64) bool { return a == b || a != nil && b != nil && *a
 func nextComparison(now time.Time) time.Time { return now.Truncate(compareEvery).Add(compareEvery) }
 
 // compareNext compares one published procedure that is due with GDI's catalogue.
-// It takes from the archive's share of the budget, which gives way to all else.
 func (s *Service) compareNext(ctx context.Context) (more bool, err error) {
 	now := s.db.Now()
 	p, err := only(selectProcedures(ctx, s.db, `WHERE p.version_id IS NOT NULL AND p.check_at <= $1 ORDER BY p.check_at LIMIT 1`, now))
@@ -123,7 +122,7 @@ func (s *Service) compareNext(ctx context.Context) (more bool, err error) {
 	}
 	asking, cancel := context.WithTimeout(ctx, compareTimeout)
 	defer cancel()
-	catalog, err := readCatalog(asking, s.gateway.Catalog(gateway.Archive, catalogAge), p.Published.DocumentTypeAcronym)
+	catalog, err := readCatalog(asking, s.gateway.Catalog(gateway.Check, catalogAge), p.Published.DocumentTypeAcronym)
 	if errors.As(err, new(*gdiclient.Error)) || errors.As(err, new(*gateway.Busy)) || asking.Err() != nil {
 		return false, nil // the gateway has GDI's failure on record
 	} else if err != nil {
