@@ -130,3 +130,15 @@ func share(part, whole int) string {
 	}
 	return strconv.Itoa(rounded) + "\u00a0%"
 }
+
+// medianText is duration with the hours that follow whole days, since medians get compared. None is a dash.
+func medianText(d *time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d == nil:
+		return "—"
+	case *d >= 2*day && *d%day >= time.Hour:
+		return duration(*d) + " " + duration((*d % day).Truncate(time.Hour))
+	}
+	return duration(*d)
+}

@@ -30,6 +30,7 @@ func TestFiguresAreWrittenAsInArgentinaAndNotRoundedToAllOrNone(t *testing.T) {
 	for _, c := range [][2]string{
 		{thousands(999), "999"},
 		{thousands(1_002_030), "1.002.030"},
+		{medianText(new(71*time.Hour + time.Minute)), "2 días 23 h"},
 		{share(0, 0), "0\u00a0%"},
 		{share(2, 3), "67\u00a0%"},
 		{share(1, 1000), "menos del 1\u00a0%"},

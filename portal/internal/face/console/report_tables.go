@@ -189,10 +189,6 @@ func (s subject) row(label string, f report.Figures) tableRow {
 	for _, c := range s.counts {
 		row.Cells = append(row.Cells, thousands(c.of(f)))
 	}
-	median := "—"
-	if d := s.median(f); d != nil {
-		median = duration(*d)
-	}
-	row.Cells = append(row.Cells, median)
+	row.Cells = append(row.Cells, medianText(s.median(f)))
 	return row
 }

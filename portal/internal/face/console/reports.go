@@ -78,10 +78,7 @@ func (s *server) report(v *view.Visit) error {
 	}
 	data := reportPage{Summary: summary, Form: form, Choices: s.periodChoices(), Now: s.Now(), List: withQuery(noticesPath, form.Values)}
 	for i, choice := range data.Choices {
-		if choice.query.Encode() == form.Values.Encode() {
-			data.Choices[i].Current = true
-			break // in December, the last twelve months are also this year
-		}
+		data.Choices[i].Current = choice.query.Encode() == form.Values.Encode()
 	}
 	for _, b := range noticeBreakdowns() {
 		data.OfNotices = append(data.OfNotices, b.show(summary, form.Values))

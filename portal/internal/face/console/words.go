@@ -25,6 +25,7 @@ var words = template.FuncMap{
 	"failure":  wording(deliveryFailures),
 	"source":   wording(map[string]string{intake.GDI: "GDI", intake.Notificado: "Notificado"}),
 	"duration": duration,
+	"median":   medianText,
 	"share":    share,
 	"exactly":  func(t time.Time) string { return t.UTC().Format(time.RFC3339Nano) },
 
