@@ -38,6 +38,7 @@ type sample struct {
 	id, acronym string
 	at          time.Time
 	wait        *time.Duration
+	withheldAt  *time.Time
 }
 
 func must(t *testing.T, err error) {
@@ -60,14 +61,17 @@ func (w *town) notify(n int) {
 	var events []ledger.Event
 	for range n {
 		s := &sample{at: w.moment(), acronym: []string{"RESO", "CED", "IF"}[w.random.IntN(3)]}
+		if w.random.IntN(10) == 0 {
+			s.withheldAt = &s.at
+		}
 		s.id, w.notices = store.NewID(s.at), append(w.notices, s)
-		rows = append(rows, store.Row{s.id, "", "", s.id, "", "", "", s.acronym + "-2026-1", "", s.at})
+		rows = append(rows, store.Row{s.id, "", "", s.id, "", "", "", s.acronym + "-2026-1", "", s.at, s.withheldAt})
 		events = append(events, ledger.Event{Type: ledger.NoticeAvailable, Data: ledger.Data{NoticeID: s.id}})
 	}
 	must(w.t, w.db.Write(w.t.Context(), func(tx *store.Tx) error {
 		w.ledger.Append(w.t.Context(), tx, events...)
 		return tx.Insert(w.t.Context(), `notices (id, citizen_id, case_id, document_id, callback_id,
-			case_number, case_reference, official_number, document_name, available_at)`, rows)
+			case_number, case_reference, official_number, document_name, available_at, withheld_at)`, rows)
 	}))
 }
 
@@ -96,6 +100,9 @@ func (w *town) plainCount(p period.Period) map[string]Notices {
 			f := figures[key]
 			if f.Available++; s.wait != nil {
 				f.Opened, f.Reached, waits[key] = f.Opened+1, f.Reached+1, append(waits[key], *s.wait)
+			}
+			if s.withheldAt != nil {
+				f.Withheld++
 			}
 			figures[key] = f
 		}
