@@ -172,7 +172,7 @@ func (i interrupter) Write(p []byte) (int, error) {
 
 func TestAnInterruptedMoveIsRunAgain(t *testing.T) {
 	t.Parallel()
-	target := dbtest.Postgres(t)
+	target := dbtest.PgBouncer(t, dbtest.Postgres(t), "pool_mode = transaction")
 	w := newWorld(t, dbtest.SQLite(t))
 	first := w.notify(gditest.Notice{})
 	w.shutDown()

@@ -113,9 +113,13 @@ var tables = []Table{
 	{Name: "ledger_events", Holds: Citizens, Retention: ForGood, Citizen: &Rows{
 		Kind: "events", Title: "Eventos del libro de registro", File: "eventos",
 		Where: `seq IN (SELECT seq FROM ledger_events WHERE notification_id IN (SELECT id FROM notices WHERE citizen_id IN ($1))
+		          UNION SELECT seq FROM ledger_events WHERE notification_id IN (
+		              SELECT former FROM former_ids WHERE id IN (SELECT id FROM notices WHERE citizen_id IN ($1)))
 		          UNION SELECT seq FROM ledger_events WHERE ` + byFiling + `)`,
 		Order: "seq", Lines: "line", Erasure: Keep,
 	}},
+	{Name: "ledger_skips", Holds: Nobody, Retention: ForGood},
+	{Name: "former_ids", Holds: Nobody, Retention: ForGood},
 	{Name: "ledger_head", Holds: Nobody, Retention: ForGood},
 	{Name: "ledger_cursors", Holds: Nobody, Retention: ForGood},
 	{Name: "audit_log", Holds: Citizens, Secret: []string{"actor_id", "actor_name", "actor_via", "reason"}, Retention: ForGood, Citizen: &Rows{

@@ -107,8 +107,10 @@ func TestNothingEditsTheAuditLogOrTheLedger(t *testing.T) {
 			return err
 		}
 		code, err := fs.ReadFile(source, name)
-		if read++; edits.Match(code) {
-			t.Errorf("%s has %q", name, edits.Find(code))
+		// Recovery drops damaged events from its private copy of another database.
+		allowed := map[string]int{"internal/base/ledger/other.go": 1}[name]
+		if read++; len(edits.FindAll(code, -1)) > allowed {
+			t.Errorf("%s has %q", name, edits.FindAll(code, -1))
 		}
 		return err
 	})
