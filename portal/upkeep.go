@@ -31,16 +31,6 @@ func Migrate(ctx context.Context, env Env, out io.Writer) error {
 	return storage.Migrate(ctx, out)
 }
 
-// Backup copies the SQLite database and the blobs into dir, which must be new
-// or empty, while the portal serves. PORTAL_DATA_DIR can then point at dir.
-func Backup(ctx context.Context, env Env, dir string, out io.Writer) error {
-	storage, err := env.storage()
-	if err != nil {
-		return err
-	}
-	return storage.Backup(ctx, dir, out)
-}
-
 // ExportLedger writes every event to out, one a line. It needs only the
 // database's settings.
 func ExportLedger(ctx context.Context, env Env, out io.Writer) error {

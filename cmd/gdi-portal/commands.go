@@ -25,7 +25,11 @@ type commands struct {
 	Staff    staffCommands    `cmd:"" help:"Let a member of staff into the console."`
 	Token    tokenCommands    `cmd:"" help:"Give a program a token for the API."`
 	Migrate  migrateCommand   `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
-	Backup   backupCommand    `cmd:"" help:"Copy the SQLite database and the blobs to a new directory, while serving."`
+	Backup   backupCommand    `cmd:"" help:"Copy the database and the blobs to a new directory, while serving."`
+	Restore  restoreCommand   `cmd:"" help:"Verify a backup and put it in the place of the data, which is set aside."`
+	Recover  recoverCommand   `cmd:"" help:"Merge in what a newer data directory of this town knows, after a restore."`
+	Move     moveCommand      `cmd:"" help:"Take a stopped town from SQLite to the empty DATABASE_URL."`
+	Town     townCommands     `cmd:"" help:"Correct a mistyped PORTAL_TOWN."`
 	Version  versionCommand   `cmd:"" help:"Print the version and the commit."`
 }
 
@@ -78,15 +82,6 @@ type migrateCommand struct{ databaseFlags }
 
 func (migrateCommand) Run(ctx context.Context, env portal.Env) error {
 	return portal.Migrate(ctx, env, os.Stdout)
-}
-
-type backupCommand struct {
-	Dir string `arg:"" help:"A new or empty directory."`
-	databaseFlags
-}
-
-func (c backupCommand) Run(ctx context.Context, env portal.Env) error {
-	return portal.Backup(ctx, env, c.Dir, os.Stdout)
 }
 
 type versionCommand struct{}

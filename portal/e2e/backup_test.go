@@ -63,7 +63,6 @@ func TestBackupRefusesAndLeavesNothingThatLooksWhole(t *testing.T) {
 	dir := t.TempDir()
 	refused(nil, data, "not empty")
 	refused(nil, filepath.Join(data, blobDir, "a", "b"), "among the blobs")
-	refused(vars{"DATABASE_URL": "postgres://db.example/portal"}, dir, "pg_dump")
 	refused(vars{"PORTAL_DATA_DIR": t.TempDir()}, dir, "no portal database")
 
 	must(t, os.Symlink(t.TempDir(), filepath.Join(data, blobDir, "unreadable")))

@@ -23,6 +23,7 @@ type StatusReport struct {
 	RefusedSignatures  []IntakeRefusal `json:"refused_signatures" nullable:"false"`
 	Gaps               []IntakeGap     `json:"gaps" nullable:"false" doc:"The latest 50 times in which no callback could be received, newest first."`
 	LedgerHead         ledger.Head     `json:"ledger_head"`
+	Backup             statusBackup    `json:"backup"`
 }
 
 func statusReportOf(r status.Report) StatusReport {
@@ -37,6 +38,9 @@ func statusReportOf(r status.Report) StatusReport {
 		RefusedSignatures: each(r.RefusedSignatures, intakeRefusalOf),
 		Gaps:              each(r.Gaps, func(g intake.Gap) IntakeGap { return IntakeGap(g) }),
 		LedgerHead:        r.LedgerHead,
+		Backup: statusBackup{
+			LastAt: r.Backups.MadeAt, External: r.Backups.External, BadBlobs: r.Backups.BadBlobs, MaxAgeSeconds: int64(r.Backups.MaxAge.Seconds()),
+		},
 	}
 	if f := r.LastGDIFailure; f != nil {
 		reply.LastGDIFailure = &gatewayFailure{
@@ -58,6 +62,13 @@ type statusConcern struct {
 	Count    int             `json:"count" doc:"How many things are affected; 1 for a condition."`
 	Since    *time.Time      `json:"since" doc:"When it began for the oldest of them, if that is known. For refused signatures, the latest."`
 	OldestID *string         `json:"oldest_id" doc:"That oldest filing, citizen, document, message or endpoint, if it is one."`
+}
+
+type statusBackup struct {
+	LastAt        *time.Time `json:"last_at" doc:"When the last good backup was made. Null if none is known."`
+	External      bool       `json:"external" doc:"It was made by other means, and the portal has not verified it."`
+	BadBlobs      int        `json:"bad_blobs" doc:"The PDFs and attachments of which it has no whole copy."`
+	MaxAgeSeconds int64      `json:"max_age_seconds" doc:"The age at which it becomes a concern. 0 if that is not watched."`
 }
 
 type statusBacklogs struct {

@@ -94,6 +94,15 @@ var concernTexts = map[status.Code]concernText{
 		one:    "El certificado de los sellos venció o vence en menos de 30 días",
 		advice: "Renovalo, cambiá PORTAL_SEAL_CERT y PORTAL_SEAL_KEY y reiniciá el portal. Lo que ya está firmado no cambia. gdi-portal check muestra la fecha.",
 	},
+	status.BackupOld: {
+		one: "No hay un respaldo reciente", age: "Sin respaldo desde",
+		advice: "Si se pierde el disco, se pierde todo lo que no esté respaldado. Programá gdi-portal backup o, si ya está programado, buscá en su log por qué falla.",
+		see:    view.Link{Path: homePath + "#respaldos", Text: "Ver los respaldos"},
+	},
+	status.RestoreNotRecovered: {
+		one: "Se restauró un respaldo y falta recuperar lo posterior", age: "Se restauró",
+		advice: "Pueden faltar notificaciones y trámites, y volvió a valer lo que se revocó o se borró después del respaldo. Detené el portal y ejecutá gdi-portal recover con los datos más nuevos. Si se perdieron, revocá y borrá de nuevo, y pedí en GDI que vuelvan a notificar. Este aviso dura tres días.",
+	},
 	status.CalendarUnconfirmed: {
 		one: "Falta confirmar el calendario de un año", many: "años tienen el calendario sin confirmar",
 		advice: "Los vecinos ven esas fechas como provisorias, y un feriado que falte acorta un plazo. Pedile a Legales que revise los días inhábiles y confirme el año en Plazos.",

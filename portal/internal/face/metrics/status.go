@@ -56,6 +56,9 @@ func (c statusCollector) Collect(out chan<- prometheus.Metric) {
 	if r.LastCallbackAt != nil {
 		s.gauge("last_callback_timestamp_seconds", "When the latest callback was stored.", float64(r.LastCallbackAt.Unix()))
 	}
+	if at := r.Backups.MadeAt; at != nil {
+		s.gauge("last_backup_timestamp_seconds", "When the last good backup was made.", float64(at.Unix()))
+	}
 	if len(r.Gaps) > 0 {
 		s.gauge("last_gap_end_timestamp_seconds", "When the latest gap in receiving ended.", float64(r.Gaps[0].To.Unix()))
 		s.gauge("last_gap_duration_seconds", "How long the latest gap in receiving lasted.", r.Gaps[0].To.Sub(r.Gaps[0].From).Seconds())

@@ -38,6 +38,8 @@ const (
 	StampsFailing        Code = "stamps_failing"
 	CertificateExpiring  Code = "certificate_expiring"
 	CalendarUnconfirmed  Code = "calendar_unconfirmed"
+	BackupOld            Code = "backup_old"
+	RestoreNotRecovered  Code = "restore_not_recovered"
 )
 
 // Severity is how soon a concern needs a person.
@@ -77,6 +79,7 @@ func (t troubles) all() []Concern {
 		concern(FilingsSignedTwice, Critical, t.signedTwice),
 		concern(APIKeyRefused, Critical, t.keyRefused),
 		concern(SealingStopped, Critical, t.sealingStopped),
+		concern(RestoreNotRecovered, Warning, t.backups.NotRecovered),
 		concern(CallbacksStuck, Warning, t.callbacksStuck),
 		concern(GDIFailing, Warning, t.gdiFailing),
 		concern(PDFHostFailing, Warning, t.pdfHostFailing),
@@ -91,6 +94,7 @@ func (t troubles) all() []Concern {
 		concern(EndpointsFailing, Warning, t.relay.Failing),
 		concern(EndpointsPaused, Warning, t.relay.Paused),
 		concern(DeliveriesFailed, Warning, t.relay.Undelivered),
+		concern(BackupOld, Warning, t.backups.Old),
 		concern(StampsFailing, Warning, t.stampsFailing),
 		concern(CertificateExpiring, Warning, t.certificateExpiring),
 		concern(CalendarUnconfirmed, Warning, t.calendarUnconfirmed),

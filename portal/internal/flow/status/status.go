@@ -14,6 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/backup"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/calendar"
@@ -38,6 +39,8 @@ type Reader struct {
 	Relay    *relay.Service
 	Ledger   *ledger.Ledger
 	Seals    *seal.Service
+	// BackupMaxAge is zero if the age of the last backup is not watched.
+	BackupMaxAge time.Duration
 }
 
 // Report is how the portal stands.
@@ -55,6 +58,7 @@ type Report struct {
 	RefusedSignatures  []intake.Refusal
 	Gaps               []intake.Gap // the latest 50 times in which no callback could be received, newest first
 	LedgerHead         ledger.Head
+	Backups            backup.Standing
 }
 
 // Backlogs count the work that is waiting.
@@ -80,6 +84,7 @@ func (r *Reader) Read(ctx context.Context, by actor.Actor) (report Report, err e
 		func() (err error) { report.Filings, err = r.Filings.Counts(ctx); return },
 		func() (err error) { report.Deliveries, err = r.Relay.Status(ctx); return },
 		func() (err error) { report.LedgerHead, err = r.Ledger.Head(ctx); return },
+		func() (err error) { report.Backups, err = backup.ReadStanding(ctx, r.DB, r.BackupMaxAge); return },
 	))
 	report.Backlogs.Callbacks, report.InvalidCallbacks, report.LastCallbackAt = receiving.Pending, receiving.Invalid, receiving.LastCallbackAt
 	report.LastWebhookTest = receiving.LastTest
@@ -88,6 +93,7 @@ func (r *Reader) Read(ctx context.Context, by actor.Actor) (report Report, err e
 	found.noteReceiving(receiving, r.DB.Now())
 	found.noteGDI(report.LastGDIFailure)
 	found.notePDFHost(report.LastPDFHostFailure)
+	found.backups = report.Backups
 	report.Concerns = found.concerns()
 	return report, err
 }

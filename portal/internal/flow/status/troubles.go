@@ -9,6 +9,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/tally"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/alert"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/backup"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/intake"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/relay"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/pdf"
@@ -40,6 +41,7 @@ type troubles struct {
 	sealingStopped, stampsFailing                   tally.Tally
 	certificateExpiring, calendarUnconfirmed        tally.Tally
 	relay                                           relay.Trouble
+	backups                                         backup.Standing
 }
 
 // troubleQueries fill in those of t that the report does not already tell.
