@@ -113,7 +113,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 	s.Relay = relay.New(db, s.Ledger, p.jobs, log, relay.Config{Allow: cfg.RelayAllow})
 	s.Status = &status.Reader{
 		DB: db, Calendar: s.Calendar, Intake: s.Intake, Gateway: s.Gateway, Citizens: s.Citizens, Filings: s.Filings, PDFs: p.pdfs, Relay: s.Relay,
-		Ledger: s.Ledger, Seals: s.Seals,
+		Ledger: s.Ledger, Seals: s.Seals, BackupMaxAge: cfg.BackupMaxAge,
 	}
 	if err := p.wireAlerts(); err != nil {
 		return err
