@@ -32,6 +32,7 @@ func TestANewDatabaseMustBeUTF8(t *testing.T) {
 	t.Parallel()
 	w, url := newWorld(t, dbtest.SQLite(t)), dbtest.PostgresIn(t, "LATIN1").URL
 	contains(t, "the report", w.runCheck(vars{"DATABASE_URL": url}, "encoding"), "LATIN1")
+	w.settle()
 	w.shutDown()
 	cfg := w.settings
 	cfg.DatabaseURL = url

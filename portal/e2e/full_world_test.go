@@ -30,6 +30,7 @@ var mayBeEmpty = map[string]string{
 	"report_progress": "a cache that starts at 256 notices",
 	"ledger_skips":    "only a recovery after a fork writes it",
 	"former_ids":      "only a recovery after a fork writes it",
+	"gdi_line":        "a row needs GDI's budget to be spent",
 	"erased_blobs":    "a row lasts from an erasure's commit until the same request deletes the blob",
 	"seal_failures":   "the authority answers, so that seals are stamped",
 	"gdi_waits":       "a row would make the requests that are compared wait for GDI",

@@ -12,6 +12,7 @@ var tables = []Table{
 		Where: `id IN ($1)`, Order: "id", Erasure: Keep,
 	}},
 	{Name: "citizen_words", Holds: Citizens, Retention: ForGood, LeftOut: "it repeats the names of citizens, to search by"},
+	{Name: "fragments", Holds: Citizens, Retention: ForGood, LeftOut: "it repeats pieces of names, references and numbers, to search by"},
 	{Name: "email_requests", Holds: Citizens, Secret: []string{"hash"}, Retention: WhileInUse, Citizen: &Rows{
 		Kind: "email_requests", Title: "Pedidos de cambio de correo", File: "cambios-de-correo",
 		Where: byCitizen, Order: "requested_at", Erasure: Delete,
@@ -54,7 +55,7 @@ var tables = []Table{
 	}},
 
 	// Filings.
-	{Name: "filings", Holds: Citizens, Secret: []string{"client_key", "job_id"}, Retention: ForGood, Citizen: &Rows{
+	{Name: "filings", Holds: Citizens, Secret: []string{"client_key", "key_seed", "job_id"}, Retention: ForGood, Citizen: &Rows{
 		Kind: "filings", Title: "Trámites: asunto, estado y número", File: "tramites",
 		Where: byCitizen, Order: "id", Erasure: Keep,
 	}},
@@ -162,6 +163,8 @@ var tables = []Table{
 	{Name: "intake_gaps", Holds: Nobody, Retention: ForGood},
 	{Name: "intake_last_test", Holds: Nobody, Retention: ForGood},
 	{Name: "gdi_slots", Holds: Citizens, Retention: WhileInUse, LeftOut: "a row counts a request against a citizen's ID for one minute"},
+	{Name: "gdi_line", Holds: Citizens, Retention: WhileInUse, LeftOut: "a row keeps a request's place while it waits for GDI's rate limit"},
+	{Name: "pdf_backlog", Holds: Nobody, Retention: WhileInUse},
 	{Name: "gdi_waits", Holds: Nobody, Retention: WhileInUse},
 	{Name: "gdi_failure", Holds: Nobody, Retention: ForGood},
 	{Name: "pdf_host_failure", Holds: Nobody, Retention: ForGood},

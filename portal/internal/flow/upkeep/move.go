@@ -1,6 +1,7 @@
 package upkeep
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,7 +24,8 @@ func (s Storage) Move(ctx context.Context, out io.Writer) (err error) {
 		return errors.New("set DATABASE_URL to the empty PostgreSQL database to move to")
 	}
 	if !exists(filepath.Join(s.DataDir, store.SQLiteFile)) {
-		return fmt.Errorf("%w %s; PORTAL_DATA_DIR must be the one that serve has", errNoDatabase, s.embedded().Place())
+		missing := fmt.Errorf("%w %s; PORTAL_DATA_DIR must be the one that serve has", errNoDatabase, s.embedded().Place())
+		return cmp.Or(CheckNotMoved(s.DataDir), missing)
 	}
 	// After a move there is only an answer to give, and the town may be serving again.
 	if !exists(filepath.Join(s.DataDir, movedMark)) {
