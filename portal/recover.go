@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/gofrs/flock"
@@ -13,6 +14,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/backup"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/recovery"
 )
 
@@ -31,6 +33,9 @@ func Recover(ctx context.Context, env Env, dir string, out io.Writer) error {
 		return err
 	}
 	defer db.Close()
+	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
+		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
+	}
 	lock := flock.New(filepath.Join(cfg.DataDir, "serve.lock"))
 	defer lock.Close()
 	if locked, err := lock.TryLock(); err != nil {
@@ -47,5 +52,8 @@ func Recover(ctx context.Context, env Env, dir string, out io.Writer) error {
 	}
 	defer blobs.Close()
 	live := recovery.Live{DB: db, Ledger: ledger.New(db, cfg.derived().URL+api.Prefix), Blobs: blobs, DataDir: cfg.DataDir, Town: cfg.Town}
-	return recovery.Run(ctx, live, dir, out)
+	if err := recovery.Run(ctx, live, dir, out); err != nil {
+		return err
+	}
+	return backup.NoteRecovered(ctx, db)
 }

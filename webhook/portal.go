@@ -84,8 +84,8 @@ type PortalData struct {
 	// Days are those of a [PortalNotificationTermSet].
 	Days string `json:"days,omitempty"`
 	// Origin is set on an event that was recovered from a fork of the ledger. It is
-	// the SEQ:HASH that it had there, under the same ID, or "row" if it was lost and
-	// has been rebuilt.
+	// the SEQ:HASH that it had there, under the same ID, or "row" if it was missing
+	// there and has been made from other records.
 	Origin string `json:"origin,omitempty"`
 	// A [PortalLedgerRecovered] follows the events that a recovery brought, which
 	// are those past AfterSeq. OtherHead is the SEQ:HASH of the ledger that they came

@@ -24,6 +24,7 @@ func TestRecoverAfterTheRestoredPortalHasServed(t *testing.T) {
 		var scenes []scene
 		for _, begin := range []func(mailWorld) scene{
 			noticeDeliveredTwice, noticeLostAltogether, actsOnBothSides, addressesAndErasures, accessTakenAway, lawOnBothSides, filingsOnBothSides,
+			draftsOnBothSides, aCUILChangesHands,
 		} {
 			scenes = append(scenes, begin(w))
 		}
@@ -36,6 +37,8 @@ func TestRecoverAfterTheRestoredPortalHasServed(t *testing.T) {
 		backup := w.backedUp()
 		play(func(s scene) func() { return s.lost })
 		w.advance(11 * time.Minute) // for mail and seals
+		unanswered := dieBeforeAnswering(w)
+		scenes = append(scenes, unanswered)
 		lostHead, err := w.ledger.Head(t.Context())
 		must(t, err)
 		lostOpening := w.events(ledger.NoticeOpened)[0]
@@ -150,6 +153,81 @@ func noticeLostAltogether(w mailWorld) scene {
 			contains(w.t, "the archived copy", packageOf(w.api("GET", link+"/evidence", "")).file("documento.pdf"), "%PDF-")
 			must(w.t, w.sim.SetPDFOutage(gditest.Up))
 			contains(w.t, "the receipt", w.recoveredPackage(link), "fecha y hora originales: puesta a disposición,", "entrega en persona")
+		},
+	}
+}
+
+// dieBeforeAnswering stores a callback and stops before applying it. GDI sends it again.
+func dieBeforeAnswering(w mailWorld) scene {
+	c := w.citizen()
+	w.standStill()
+	n, err := w.sim.Notify(gditest.Notice{Citizen: c})
+	must(w.t, err)
+	_, err = w.sim.Flush(w.t.Context())
+	must(w.t, err)
+	storedAt := w.now()
+	var link string
+	return scene{
+		restored: func() {
+			w.register(c.ID, `{"email":"repetida@example.org"}`)
+			_, link = w.notice(n)
+		},
+		recovered: func() {
+			equal(w.t, "notices", len(w.inbox(c.ID)), 1)
+			equal(w.t, "available_at", get[noticeReply](w.world, link).AvailableAt, storedAt)
+			contains(w.t, "the receipt", w.recoveredPackage(link), "Puesta a disposición "+w.printed(storedAt), "Mensaje repetido")
+		},
+	}
+}
+
+// Each side hears of another holder. Nobody may see the other's notice.
+func aCUILChangesHands(w mailWorld) scene {
+	const oldest, first, second = "00000000-0000-4000-8000-000000000001", "00000000-0000-4000-8000-000000000002", "00000000-0000-4000-8000-000000000003"
+	notify := func(id, countryID, document string) {
+		w.callback(notified(id, countryID, "", document)).want(200)
+		w.settle()
+	}
+	notify(oldest, "20111111112", "a")
+	notify(first, inesCUIL, "b")
+	return scene{
+		lost:     func() { notify(second, inesCUIL, "c") },
+		restored: func() { notify(oldest, inesCUIL, "d") },
+		recovered: func() {
+			for who, want := range map[string]string{inesCUIL: "da", oldest: "da", first: "b", second: "c"} {
+				got := ""
+				for _, n := range w.inbox(who) {
+					got += n.Document.ID
+				}
+				equal(w.t, "notices of "+who, got, want)
+			}
+		},
+	}
+}
+
+// Of three drafts in the backup, all sent afterwards, one is left alone, one edited and one sent again.
+func draftsOnBothSides(w mailWorld) scene {
+	w.publishForm("comercio", shopProcedure)
+	var reviews [3]formPage
+	for i := range reviews {
+		reviews[i] = w.signedIn(w.citizen().ID).startForm("comercio").reviewOfKiosk()
+	}
+	var sent [3]string
+	return scene{
+		lost: func() {
+			for i, review := range reviews {
+				sent[i] = review.sendForm()
+			}
+		},
+		restored: func() {
+			reviews[1].v.formAt(reviews[1].find(`href="([^"]*)">Cambiar`)[0]).answer("domicilio", "Mitre 121", "rubro", "kiosco")
+			w.inject(gditest.Fault{Route: postDocuments, Status: http.StatusServiceUnavailable})
+			reviews[2].sendForm()
+			w.settle()
+		},
+		recovered: func() {
+			for i, review := range reviews {
+				equal(w.t, "the filing that Send leads to", review.sendForm(), sent[i])
+			}
 		},
 	}
 }
@@ -313,11 +391,11 @@ func filingsOnBothSides(w mailWorld) scene {
 			equal(w.t, "the filing that the key finds", post("sent again").id, first.id)
 			signed := map[string]int{}
 			for _, d := range w.sim.State().Documents {
-				if reference, _, ours := strings.Cut(d.Reference, ": "); ours && reference != "sent again" {
+				if reference, _, ours := strings.Cut(d.Reference, ": "); ours {
 					signed[reference]++
 				}
 			}
-			equal(w.t, "documents at GDI", signed, map[string]int{"moved on": 1, "stalled": 1})
+			equal(w.t, "documents at GDI", signed, map[string]int{"moved on": 1, "sent again": 1, "stalled": 1})
 			for _, f := range []filed{moved, stalled, first} {
 				p := packageOf(w.api("GET", f.path+"/evidence", ""))
 				p.verify(nil, nil)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
@@ -75,7 +76,7 @@ func (w *world) recoverFrom(dir string) (output string) {
 	must(w.t, portal.VerifyLedger(w.t.Context(), w.vars().env(), nil, "", io.Discard))
 	recovered, rewritten := w.rowsOf(w.db), w.copyOfDir(dir)
 	db := dbtest.Open(w.t, store.Config{Dir: rewritten})
-	_, err = db.Exec(w.t.Context(), `PRAGMA user_version = 1`)
+	_, err = db.Exec(w.t.Context(), `PRAGMA application_id = 1`)
 	must(w.t, err)
 	must(w.t, db.Close())
 	for _, again := range []string{dir, rewritten} {
@@ -114,7 +115,7 @@ func (w *world) rowsOf(db *store.DB) map[string]bool {
 				if content, ok := value.([]byte); ok {
 					value = fmt.Sprintf("%.8x", sha256.Sum256(content))
 				}
-				if c := columns[i]; c != "job_id" && c != "indexed" && c != "search_words" {
+				if c := columns[i]; !slices.Contains([]string{"job_id", "indexed", "search_words", "indexed_numbers", "stamp_asked_at"}, c) {
 					text += fmt.Sprintf(" %s=%v", c, value)
 				}
 			}

@@ -68,7 +68,7 @@ func (f *Follower) unseen(ctx context.Context, tx *store.Tx, after, upTo int64) 
 		After int64 `db:"after_seq"`
 		Last  int64 `db:"last_seq"`
 	}
-	if err := tx.Select(ctx, &skips, `SELECT after_seq, last_seq FROM ledger_skips WHERE name = $1 AND last_seq > $2`, f.name, after); err != nil {
+	if err := tx.Select(ctx, &skips, `SELECT after_seq, last_seq FROM ledger_skips WHERE name = $1 AND last_seq > $2 AND after_seq < $3`, f.name, after, upTo); err != nil {
 		return nil, err
 	}
 	for _, skip := range skips {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
@@ -106,10 +107,18 @@ type row struct {
 // its time beside a running portal.
 func (l *Ledger) each(ctx context.Context, visit func(row) error) error {
 	const batch = 1000
+	columns, err := l.db.Columns(ctx, "ledger_events")
+	if err != nil {
+		return fmt.Errorf("read the ledger: %w", err)
+	}
+	filingID := `coalesce(filing_id, '')`
+	if !slices.Contains(columns, "filing_id") { // a backup of the first release, which is never migrated
+		filingID = `''`
+	}
 	for after := int64(math.MinInt64); ; {
 		var rows []row
 		err := l.db.Select(ctx, &rows, `
-			SELECT seq, type, coalesce(notification_id, '') AS notification_id, coalesce(filing_id, '') AS filing_id, line
+			SELECT seq, type, coalesce(notification_id, '') AS notification_id, `+filingID+` AS filing_id, line
 			FROM ledger_events WHERE seq > $1 ORDER BY seq LIMIT $2`, after, batch)
 		if err != nil {
 			return fmt.Errorf("read the ledger: %w", err)

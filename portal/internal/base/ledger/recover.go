@@ -8,7 +8,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
-// FromRow is the Origin of an event that was lost, and rebuilt from another table.
+// FromRow is the Origin of an event that the other ledger lacked, and that was made from another table.
 const FromRow = "row"
 
 // Recoveries returns the ledger.recovered of each recovery into this chain, oldest first.
@@ -102,13 +102,18 @@ func (g *Graft) SkipSeen(ctx context.Context) error {
 			INSERT INTO ledger_cursors (name, seq) VALUES ($1, $2)
 			ON CONFLICT (name) DO UPDATE SET seq = excluded.seq WHERE ledger_cursors.seq < excluded.seq`, c.Name, min(c.Seq, g.Common.Seq))
 		if last := g.seen[c.Name]; err == nil && last > 0 {
-			err = g.tx.Insert(ctx, "ledger_skips (name, after_seq, last_seq)", []store.Row{{c.Name, max(g.Start.Seq, g.Common.Seq), last}})
+			err = g.Skip(ctx, c.Name, max(g.Start.Seq, g.Common.Seq), last)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// Skip has a follower pass over the events with after < seq <= upTo.
+func (g *Graft) Skip(ctx context.Context, follower string, after, upTo int64) error {
+	return g.tx.Insert(ctx, "ledger_skips (name, after_seq, last_seq)", []store.Row{{follower, after, upTo}})
 }
 
 // Append adds new events.

@@ -39,7 +39,7 @@ func (r receiptSheet) recoveries(subject string, events, recoveries history) {
 			r.remark("Se recuperaron con su fecha y hora originales: " + strings.Join(kept, ", ") + ".")
 		}
 		if len(rebuilt) > 0 {
-			r.remark("Se reconstruyeron con otros datos del portal, porque su asiento original se perdió: " + strings.Join(rebuilt, ", ") + ".")
+			r.remark("Se reconstruyeron con otros datos del portal, porque faltaba su asiento: " + strings.Join(rebuilt, ", ") + ".")
 		}
 	}
 }

@@ -82,6 +82,39 @@ func (m *merger) alignCitizens(ctx context.Context) error {
 	return m.other.rename(ctx, citizenColumns)
 }
 
+// alignCountryIDs takes a country ID from a citizen of the other database if GDI
+// has given it to somebody else since the restore. Otherwise they would share an inbox.
+func (m *merger) alignCountryIDs(ctx context.Context) error {
+	columns := []string{"id", "country_key", "country_id", "lost_keys", "gdi_id"}
+	return m.other.eachBatch(ctx, "citizens", columns, func(rows []row) error {
+		rows = slices.DeleteFunc(rows, func(r row) bool { return r["gdi_id"] == nil || r.text("country_id") == "" })
+		holders, err := selectRows(ctx, m.tx, "citizens", columns, `country_key IN ($1) AND gdi_id IS NOT NULL`, texts(rows, "country_key"))
+		if err != nil {
+			return err
+		}
+		for _, r := range rows {
+			i := slices.IndexFunc(holders, func(h row) bool {
+				return h["id"] != r["id"] && h["country_key"] == r["country_key"] && h["country_id"] == r["country_id"]
+			})
+			if i < 0 {
+				continue
+			}
+			there, err := matching(ctx, m.other.db, "citizens", columns, byID, holders[i:i+1])
+			if err != nil {
+				return err
+			}
+			if holder := there[holders[i].key(byID)]; holder["country_key"] == r["country_key"] || lostKeyOf(holder, r) {
+				continue // they held it in the backup, and the other database knows better
+			}
+			apart := row{"id": r["id"], "country_id": "", "country_key": "own " + r.text("id"), "lost_keys": r.text("lost_keys") + r.text("country_key") + "\n"}
+			if err := m.other.db.Write(ctx, func(tx *store.Tx) error { return updateRow(ctx, tx, "citizens", byID, columns[1:4], apart) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // alignNotices gives each notice the ID of its first arrival, since an ID begins with its available_at.
 func (m *merger) alignNotices(ctx context.Context) error {
 	key := []string{"citizen_id", "case_id", "document_id"}

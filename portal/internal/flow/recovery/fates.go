@@ -45,19 +45,22 @@ func (f fate) merged() bool { return f.left == "" && f.apart == "" }
 
 const (
 	endsSessions = "a restore ends every session and sign-in link"
+	derived      = "it is worked out again from other tables"
 	passing      = "it describes the last minutes, and the portal soon finds out again"
 )
 
 // mergedFollowers are the followers of the ledger whose work is in tables that are
 // merged. Any other reads the recovered events as new.
-var mergedFollowers = []string{"alerts", "archive"}
+var mergedFollowers = []string{mailFollower, "archive"}
+
+const mailFollower = "alerts"
 
 var byID = []string{"id"}
 
 // fates has every table that is not local to one database. A test fails on one that it lacks.
 var fates = map[string]fate{
 	"citizens":       {key: byID, subject: "id", adapt: adaptCitizen, rule: mergeCitizen},
-	"citizen_words":  {left: "it is made again from the names"},
+	"citizen_words":  {left: derived},
 	"former_ids":     {key: []string{"former"}},
 	"email_requests": {key: []string{"hash"}, rule: keepLive.earliest("closed_at")},
 	"tokens":         {left: endsSessions},
@@ -65,11 +68,11 @@ var fates = map[string]fate{
 	"mandates":       {key: byID, rule: keepLive.earliest("ended_at").earliest("first_used_at")},
 
 	"notices":    {key: byID, subject: "id", rule: mergeNotice},
-	"callbacks":  {key: byID, rule: furthest("status", "pending", "invalid", "dismissed", "ignored", "duplicate", "applied")},
+	"callbacks":  {key: byID, rule: mergeCallback},
 	"pdf_access": {key: []string{"citizen_id", "case_id", "document_id"}, rule: newest("answered_at")},
 	"pdf_copies": {key: []string{"document_id"}, rule: newest("archived_at"), blobHash: `SELECT sha256 FROM pdf_copies WHERE document_id = $1`},
 
-	"filings": {key: byID, subject: "id", rule: mergeFiling},
+	"filings": {key: byID, subject: "id", adapt: adaptFiling, rule: mergeFiling},
 	"filing_bodies": {
 		key: []string{"filing_id"}, subject: "filing_id", parent: "filings", deliberate: []string{needsContent},
 		beforeRemoval: []string{noteErasedBlob("filing_bodies", "filing_id")}, blobHash: `SELECT content_sha256 FROM filings WHERE id = $1`,
@@ -134,7 +137,7 @@ var fates = map[string]fate{
 	},
 	"procedure_versions": {key: byID},
 
-	"town":              {apart: "checkTown"},
+	"town":              {rule: keepLive.filled("acronym")},
 	"municipality":      {rule: takeOther.filled("name")},
 	"callback_refusals": {key: []string{"source", "cause"}, rule: newest("last_at")},
 	"intake_heartbeat":  {rule: newest("at")},
@@ -142,7 +145,12 @@ var fates = map[string]fate{
 	"intake_last_test":  {rule: keepLive.filled("result")},
 	"last_backup":       {left: "it describes this data directory"},
 	"restores":          {left: "it describes this data directory"},
+	"report_chunks":     {left: derived},
+	"report_progress":   {left: derived},
 	"gdi_slots":         {left: passing},
+	"gdi_line":          {left: "a recovered job takes its place in line anew"},
+	"pdf_backlog":       {left: derived},
+	"fragments":         {left: derived},
 	"gdi_waits":         {left: passing},
 	"gdi_failure":       {key: byID, rule: newest("at")},
 	"pdf_host_failure":  {key: byID, rule: newest("at")},

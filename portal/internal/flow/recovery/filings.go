@@ -9,6 +9,9 @@ import (
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
+// adaptFiling leaves the search's index as it is here, to be brought up to date in the background.
+func adaptFiling(p pair) { p.other["indexed_numbers"] = p.live.text("indexed_numbers") }
+
 // mergeFiling takes the filing whole from the database in which it got further.
 // Which of two repeats has the keys is settled once, and stays.
 func mergeFiling(p pair) row {

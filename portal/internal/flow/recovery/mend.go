@@ -4,13 +4,6 @@ import "context"
 
 // mends put right what is true of each database's rows, and not of the two together.
 var mends = []string{
-	// GDI gives a country ID, spelt one way, to one citizen at a time. If each database
-	// saw another take it, the earlier loses it, or the two would share an inbox.
-	`UPDATE citizens SET lost_keys = lost_keys || country_key || '` + "\n" + `', country_key = 'own ' || id, country_id = '', indexed = false
-	 WHERE gdi_id IS NOT NULL AND country_id <> '' AND EXISTS (
-		SELECT 1 FROM citizens AS later
-		WHERE later.country_key = citizens.country_key AND later.country_id = citizens.country_id AND later.gdi_id IS NOT NULL AND later.id > citizens.id)`,
-
 	// A draft that has been sent names the filing that has its key.
 	`UPDATE drafts SET filing_id = (SELECT id FROM filings WHERE draft_id <> '' AND draft_id = drafts.id)
 	 WHERE EXISTS (SELECT 1 FROM filings WHERE draft_id <> '' AND draft_id = drafts.id AND id <> drafts.filing_id)`,
@@ -19,6 +12,12 @@ var mends = []string{
 	`UPDATE filings SET job_id = 0 WHERE job_id IS NULL AND id IN (SELECT filing_id FROM filing_attempts WHERE poll_at IS NOT NULL)`,
 	`UPDATE endpoints SET job_id = 0 WHERE due_at IS NOT NULL OR id IN (SELECT endpoint_id FROM deliveries WHERE status = 'pending')`,
 
+	// A blob stays if its row has come back.
+	`DELETE FROM erased_blobs WHERE blob_key IN (SELECT blob_key FROM filing_bodies UNION SELECT blob_key FROM draft_files)`,
+
+	// What is worked out from other tables is worked out again.
+	`DELETE FROM report_chunks`,
+	`DELETE FROM pdf_backlog`,
 	`UPDATE law_version SET version = version + 1`,
 }
 

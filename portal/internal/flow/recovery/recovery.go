@@ -111,9 +111,9 @@ func (m *merger) run(ctx context.Context) (err error) {
 		return err
 	}
 	for _, step := range []func(context.Context) error{
-		m.checkTown, m.alignCitizens, m.dropOrphans, m.alignNotices, m.alignStaff, m.alignFilings,
+		m.checkTown, m.alignCitizens, m.alignCountryIDs, m.dropOrphans, m.alignNotices, m.alignStaff, m.alignFilings,
 		m.noteOwnEvents, m.noteOwnActs, m.noteOwnRows, m.eraseAgain, m.noteNeededContent,
-		m.takeEvents, m.removeRows, m.mergeTables, m.takeSeals, m.rebuildEvents, m.finish,
+		m.takeEvents, m.removeRows, m.mergeTables, m.takeSeals, m.rebuildEvents, m.takeEarlierArrivals, m.finish,
 	} {
 		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
 			return err

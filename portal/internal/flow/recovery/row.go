@@ -2,6 +2,7 @@ package recovery
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,11 @@ func (r row) text(column string) string {
 func (r row) number(column string) int64 {
 	number, _ := r[column].(int64)
 	return number
+}
+
+func (r row) bytes(column string) []byte {
+	content, _ := r[column].([]byte)
+	return content
 }
 
 // time is zero for NULL.
@@ -136,18 +142,22 @@ func (s *source) eachBatch(ctx context.Context, table string, columns []string, 
 	}
 }
 
+// selectRows returns some columns of the rows that meet a condition.
+func selectRows(ctx context.Context, db reader, table string, columns []string, condition string, args ...any) (rows []row, err error) {
+	err = db.Each(ctx, func(values store.Row) error {
+		r, _ := newRow(columns, values)
+		rows = append(rows, r)
+		return nil
+	}, `SELECT `+strings.Join(columns, ", ")+` FROM `+table+` WHERE `+condition, args...)
+	return rows, err
+}
+
 // eachWhere visits some columns, of which the first is a text key, of the rows that
 // meet a condition. visit may use db.
 func eachWhere(ctx context.Context, db reader, table string, columns []string, condition string, visit func([]row) error) error {
-	// The key is named with its table, since it may be among the columns twice.
-	query := fmt.Sprintf(`SELECT %s FROM %s WHERE %s AND %s > $1 ORDER BY %[2]s.%[4]s LIMIT $2`, strings.Join(columns, ", "), table, condition, columns[0])
+	key := table + "." + columns[0] // with its table, since it may be among the columns twice
 	for after := ""; ; {
-		var rows []row
-		err := db.Each(ctx, func(values store.Row) error {
-			r, _ := newRow(columns, values)
-			rows = append(rows, r)
-			return nil
-		}, query, after, batchRows)
+		rows, err := selectRows(ctx, db, table, columns, condition+` AND `+key+` > $1 ORDER BY `+key+` LIMIT $2`, after, batchRows)
 		if err != nil || len(rows) == 0 {
 			return err
 		}
@@ -161,22 +171,17 @@ func eachWhere(ctx context.Context, db reader, table string, columns []string, c
 // matching returns, by key, the rows of a table that have the key of one of those
 // given. columns must include key.
 func matching(ctx context.Context, db reader, table string, columns, key []string, like []row) (map[string]row, error) {
-	found := map[string]row{}
-	if len(like) == 0 {
-		return found, nil
-	}
-	var (
-		args       []any
-		conditions []string
-	)
+	var args []any
+	conditions := []string{}
 	for _, r := range like {
 		conditions = append(conditions, "("+equalities(r, key, " AND ", &args)+")")
 	}
-	return found, db.Each(ctx, func(values store.Row) error {
-		r, _ := newRow(columns, values)
+	rows, err := selectRows(ctx, db, table, columns, cmp.Or(strings.Join(conditions, " OR "), "false"), args...)
+	found := make(map[string]row, len(rows))
+	for _, r := range rows {
 		found[r.key(key)] = r
-		return nil
-	}, `SELECT `+strings.Join(columns, ", ")+` FROM `+table+` WHERE `+strings.Join(conditions, " OR "), args...)
+	}
+	return found, err
 }
 
 // equalities writes "column = $n" for each column, and adds r's values to args.

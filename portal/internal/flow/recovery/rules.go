@@ -36,6 +36,14 @@ func (r rule) unlessMailing() rule {
 	}
 }
 
+// mergeCallback keeps for good one that is behind a notice in either database.
+func mergeCallback(p pair) row {
+	if p.live["brought_notices"] != p.other["brought_notices"] {
+		return p.pick(p.live["brought_notices"] == true)
+	}
+	return furthest("status", "pending", "invalid", "dismissed", "ignored", "duplicate", "applied")(p)
+}
+
 // adaptCitizen leaves the search's index as it is here, to be brought up to date in the background.
 func adaptCitizen(p pair) {
 	p.other["search_words"], p.other["indexed"] = p.live.text("search_words"), p.live["indexed"] == true
@@ -43,14 +51,11 @@ func adaptCitizen(p pair) {
 
 // mergeCitizen weighs the address, the name with the estado, and the country ID each by itself.
 func mergeCitizen(p pair) row {
-	lost := func(r, other row) bool {
-		return r["country_key"] != other["country_key"] && strings.Contains("\n"+r.text("lost_keys"), "\n"+other.text("country_key")+"\n") && other["country_key"] != nil
-	}
 	identifiedHere := p.live["gdi_id"] != nil && p.other["gdi_id"] == nil
 	// An identity provider's address comes with no act on record.
 	offeredHere := p.other.text("email") == "" && p.other["email_removed"] == false
 	merged := p.pick(identifiedHere || p.own.any(field("full_name"), field("estado"))).
-		with(p.pick(identifiedHere || lost(p.live, p.other) && !lost(p.other, p.live)), "gdi_id", "country_id", "country_key", "lost_keys").
+		with(p.pick(identifiedHere || lostKeyOf(p.live, p.other) && !lostKeyOf(p.other, p.live)), "gdi_id", "country_id", "country_key", "lost_keys").
 		with(p.pick(offeredHere || p.own.any(field("email"), string(actor.EraseCitizen))), "email", "email_removed")
 	if merged.text("estado") == "" {
 		merged["estado"] = p.live["estado"]
@@ -59,6 +64,12 @@ func mergeCitizen(p pair) row {
 		merged["indexed"] = false
 	}
 	return merged
+}
+
+// lostKeyOf reports whether a citizen has had, and lost, the country ID of another row.
+func lostKeyOf(r, other row) bool {
+	key := other.text("country_key")
+	return key != "" && key != r.text("country_key") && slices.Contains(strings.Split(r.text("lost_keys"), "\n"), key)
 }
 
 // mergeDraft never lets a draft that either database sent be sent again.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 
@@ -51,7 +52,14 @@ func openSource(ctx context.Context, dir, work string, live Live) (_ *source, er
 	if s.sha256, err = copyDatabase(dir, copied); err != nil {
 		return nil, err
 	}
-	if s.db, err = store.Open(ctx, store.Config{Dir: copied, Now: live.DB.Now}); err != nil {
+	config := store.Config{Dir: copied, Now: live.DB.Now}
+	if s.db, err = store.Open(ctx, config); errors.Is(err, store.ErrForeignLog) {
+		s.unread.add("its %s, which was written for another database", store.SQLiteLog)
+		if err = os.Remove(filepath.Join(copied, store.SQLiteLog)); err == nil {
+			s.db, err = store.Open(ctx, config)
+		}
+	}
+	if err != nil {
 		return nil, fmt.Errorf("its database cannot be opened: %w", err)
 	}
 	if err := s.prepare(ctx, work); err != nil {
@@ -101,9 +109,13 @@ func copyDatabase(from, to string) (sum string, err error) {
 	if err := os.MkdirAll(to, 0o700); err != nil {
 		return "", err
 	}
+	names, err := store.SQLiteFiles(from)
+	if err != nil {
+		return "", err
+	}
 	hash := sha256.New()
-	for _, name := range []string{store.SQLiteFile, store.SQLiteFile + "-wal"} {
-		if err := copyFile(filepath.Join(from, name), filepath.Join(to, name), hash); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return name == store.SQLiteFile+"-shm" }) {
+		if err := copyFile(filepath.Join(from, name), filepath.Join(to, name), hash); err != nil {
 			return "", fmt.Errorf("copy its database: %w", err)
 		}
 	}
