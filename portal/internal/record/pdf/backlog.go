@@ -4,6 +4,9 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -20,6 +23,11 @@ const (
 	countUncopied = `
 		SELECT count(DISTINCT document_id) FROM pdf_access AS a
 		WHERE due_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM pdf_copies AS c WHERE c.document_id = a.document_id)`
+	// Conditions on d.document_id. As scalar subqueries they are one step into an
+	// index, however many citizens share the document and whatever the planner believes.
+	hasNoCopy = `(SELECT 1 FROM pdf_copies AS c WHERE c.document_id = d.document_id) IS NULL`
+	isDue     = `d.document_id = coalesce((SELECT min(a.document_id) FROM pdf_access AS a WHERE a.due_at IS NOT NULL AND a.document_id >= d.document_id), '')`
+
 	lastRead = `coalesce((SELECT seq FROM ledger_cursors WHERE name = '` + followerName + `'), 0)`
 )
 
@@ -29,22 +37,41 @@ func counted(ctx context.Context, tx *store.Tx, documentIDs []string, change fun
 	if err := tx.Lock(ctx, "archive"); err != nil {
 		return err
 	}
-	var before, after int64
-	count := func(n *int64) error { return tx.Get(ctx, n, countUncopied+` AND document_id IN ($1)`, documentIDs) }
-	if err := count(&before); err != nil {
+	before, err := countAmong(ctx, tx, documentIDs)
+	if err != nil {
 		return err
 	}
 	if err := change(); err != nil {
 		return err
 	}
-	if err := count(&after); err != nil || after == before {
+	after, err := countAmong(ctx, tx, documentIDs)
+	if err != nil || after == before {
 		return err
 	}
-	err := tx.Get(ctx, new(int64), `UPDATE pdf_backlog SET documents = documents + $1 RETURNING documents`, after-before)
+	err = tx.Get(ctx, new(int64), `UPDATE pdf_backlog SET documents = documents + $1 RETURNING documents`, after-before)
 	if errors.Is(err, store.ErrNotFound) {
 		_, err = tx.Exec(ctx, `INSERT INTO pdf_backlog (id, documents) VALUES (1, (`+countUncopied+`))`)
 	}
 	return err
+}
+
+// countAmong counts those of some documents that are still to archive.
+func countAmong(ctx context.Context, tx *store.Tx, documentIDs []string) (n int64, err error) {
+	for chunk := range slices.Chunk(slices.Compact(slices.Sorted(slices.Values(documentIDs))), 50) {
+		rows, args := make([]string, len(chunk)), make([]any, len(chunk))
+		for i, id := range chunk {
+			rows[i], args[i] = "($"+strconv.Itoa(i+1)+")", id
+		}
+		var some int64
+		err := tx.Get(ctx, &some, `
+			SELECT count(*) FROM (SELECT column1 AS document_id FROM (VALUES `+strings.Join(rows, ", ")+`) AS given) AS d
+			WHERE `+hasNoCopy+` AND `+isDue, args...)
+		if err != nil {
+			return 0, err
+		}
+		n += some
+	}
+	return n, nil
 }
 
 // Backlog is how many documents are still to archive. While the archiver is over
@@ -71,11 +98,9 @@ func (s *Service) plusUnread(ctx context.Context, count string) (n sql.NullInt64
 				FROM (SELECT type, notification_id, filing_id FROM ledger_events WHERE seq > `+lastRead+` ORDER BY seq LIMIT $1) AS e
 				LEFT JOIN notices AS n ON e.type = $2 AND n.id = e.notification_id
 				LEFT JOIN filings AS f ON e.type = $3 AND f.id = e.filing_id
-			) AS unread
-			WHERE NOT EXISTS (SELECT 1 FROM pdf_copies AS c WHERE c.document_id = unread.document_id)
-			  AND NOT EXISTS (SELECT 1 FROM pdf_access AS a WHERE a.document_id = unread.document_id AND a.due_at IS NOT NULL)
-			  AND NOT EXISTS (SELECT 1 FROM pdf_access AS a
-			                  WHERE a.citizen_id = unread.citizen_id AND a.case_id = unread.case_id AND a.document_id = unread.document_id)
+			) AS d
+			WHERE `+hasNoCopy+` AND NOT (`+isDue+`)
+			  AND (SELECT 1 FROM pdf_access AS a WHERE a.citizen_id = d.citizen_id AND a.case_id = d.case_id AND a.document_id = d.document_id) IS NULL
 		) END FROM ledger_head AS head`, maxUnread, ledger.NoticeAvailable, ledger.FilingSigned)
 	return n, err
 }
