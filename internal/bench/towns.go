@@ -20,7 +20,7 @@ import (
 const (
 	townCount      = 30
 	noticesPerTown = 3
-	settleTime     = 15 * time.Second
+	settleTime     = 75 * time.Second // autovacuum takes a minute to go once over the new databases
 	idleTime       = time.Minute
 )
 
