@@ -142,3 +142,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: An outgoing webhook ran out of attempts. Mend the receiver, then send it again from the console.
+      - alert: GDIPortalBackupOld
+        expr: max by (town) (gdi_portal_concern{code="backup_old"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: There is no good backup newer than PORTAL_BACKUP_MAX_AGE. Read the log of the backup's service.
+      - alert: GDIPortalRestoreNotRecovered
+        expr: max by (town) (gdi_portal_concern{code="restore_not_recovered"}) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A backup was restored, and what came after it is missing. Run gdi-portal recover.

@@ -54,14 +54,14 @@ tests:
       - {series: 'gdi_portal_concern{town="msol", instance="a", code="long_gap"}', values: 1x20}
       - {series: 'gdi_portal_concern{town="msol", instance="b", code="long_gap"}', values: 1x20}
       - {series: 'gdi_portal_concern{town="mlun", code="long_gap"}', values: 0x20}
-      - {series: 'gdi_portal_concern{town="msol", code="filings_held"}', values: 0x20}
-      - {series: 'gdi_portal_concern{town="mlun", code="filings_held"}', values: 1x20}
+      - {series: 'gdi_portal_concern{town="msol", code="backup_old"}', values: 0x20}
+      - {series: 'gdi_portal_concern{town="mlun", code="backup_old"}', values: 1x20}
     promql_expr_test:
       - expr: 'count by (alertname, town) (ALERTS{alertstate="firing"})'
         eval_time: 20m
         exp_samples:
           - {labels: '{alertname="GDIPortalLongGap", town="msol"}', value: 1}
-          - {labels: '{alertname="GDIPortalFilingsHeld", town="mlun"}', value: 1}
+          - {labels: '{alertname="GDIPortalBackupOld", town="mlun"}', value: 1}
 
   - name: one town needs no label, whatever its job is called
     interval: 1m
