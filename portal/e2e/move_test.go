@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
@@ -137,7 +138,7 @@ func TestMoveRefusesWhatWouldLoseOrDoubleData(t *testing.T) {
 	mistake.operator()
 	refused(nil, "is serving the database")
 	mistake.runCheck(vars{"PORTAL_DATA_DIR": w.settings.DataDir}, "database")
-	mistake.settle()
+	mistake.stopFor(time.Hour) // its ledger gets a gap
 	mistake.shutDown()
 	must(t, mistake.db.Close())
 	must(t, w.tryToServe(onDatabase(""))) // no refusal has marked the directory

@@ -30,6 +30,7 @@ func TestADatabaseRefusesAnotherTownsSettings(t *testing.T) {
 		right := w.vars().with(vars{"PORTAL_TOWN": " msol "}).env()
 		for command, err := range map[string]error{
 			"migrate":       portal.Migrate(ctx, right, io.Discard),
+			"backup":        portal.Backup(ctx, right, filepath.Join(t.TempDir(), "backup"), io.Discard),
 			"ledger export": portal.ExportLedger(ctx, right, io.Discard),
 			"ledger verify": portal.VerifyLedger(ctx, right, nil, "", io.Discard),
 			"token create":  portal.CreateToken(ctx, right, "x", []string{"read"}, nil, io.Discard),
