@@ -91,7 +91,7 @@ func run(ctx context.Context, o options) (err error) {
 		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
 		"files": b.measureFiles, "streams": b.measureStreams, "packages": b.measurePackages, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
-		"passwords": b.measurePasswords, "photos": b.measurePhotos, "search": b.measureSearch, "towns": b.measureTowns,
+		"passwords": b.measurePasswords, "photos": b.measurePhotos, "search": b.measureSearch, "towns": b.measureTowns, "move": b.measureMove,
 	}
 	var parts []func(context.Context) error
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {

@@ -32,6 +32,9 @@ func (s *Service) WithNumber(ctx context.Context, pattern string, p page.Request
 	}
 	w := where{}.and("(case_number LIKE ? OR official_number LIKE ?)", pattern)
 	if narrowed {
+		if ids, err = s.withPresentIDs(ctx, ids); err != nil {
+			return list, err
+		}
 		return s.page(ctx, p, w.and("id IN (?)", ids).few())
 	}
 	select {
@@ -41,6 +44,13 @@ func (s *Service) WithNumber(ctx context.Context, pattern string, p page.Request
 		return list, ctx.Err()
 	}
 	return s.page(ctx, p, w)
+}
+
+// withPresentIDs adds to ids those that a recovery has given to the same notices.
+func (s *Service) withPresentIDs(ctx context.Context, ids []string) ([]string, error) {
+	var present []string
+	err := s.db.Select(ctx, &present, `SELECT id FROM former_ids WHERE former IN ($1)`, ids)
+	return append(ids, present...), err
 }
 
 // IndexNumbers indexes a batch of notices for [Service.WithNumber], and reports
@@ -54,6 +64,9 @@ func (s *Service) IndexNumbers(ctx context.Context) (more bool, err error) {
 	var ids []string
 	err = s.db.Select(ctx, &ids, `SELECT coalesce(notification_id, '') FROM ledger_events WHERE seq > $1 AND seq <= $2 AND type = $3`,
 		at.Done, to, ledger.NoticeAvailable)
+	if err == nil {
+		ids, err = s.withPresentIDs(ctx, ids)
+	}
 	if err != nil {
 		return false, err
 	}
