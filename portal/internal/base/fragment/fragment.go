@@ -33,9 +33,10 @@ const (
 	// The fewest digits, and letters, in a row that can be looked up.
 	minDigits  = 4
 	minLetters = 3
-	// A number has an entry for its ending from every third digit. A search tries
-	// each way in which up to two digits could come before its own.
+	// A number has an entry for its ending from every third digit.
 	stride = 3
+	// ample digits are rare enough even without the first of them.
+	ample = 6
 
 	// A row with a longer run than maxRun, or more than maxRuns, has the one entry
 	// anything, and is a candidate in every search.
@@ -100,4 +101,23 @@ func (k Kind) entries(id, text string) (entries []entry) {
 		}
 	}
 	return entries
+}
+
+// beginnings returns those of which one begins an entry of any number that has
+// digits in it. That entry starts with them, one digit before, or two before;
+// and in the last case another starts at their second digit.
+func beginnings(digits string) []string {
+	all := []string{digits}
+	if len(digits) >= ample {
+		all = append(all, digits[1:])
+	}
+	for _, a := range "0123456789" {
+		all = append(all, string(a)+digits)
+		if len(digits) < ample {
+			for _, b := range "0123456789" {
+				all = append(all, string(b)+string(a)+digits)
+			}
+		}
+	}
+	return all
 }

@@ -63,47 +63,35 @@ func rarity(run string) int {
 func (k Kind) having(ctx context.Context, q store.Querier, run string) (ids []string, narrowed bool, err error) {
 	whole := []string{anything}
 	if isNumber(run) {
-		ids, err = k.beginningWith(ctx, q, afterDigits, run)
+		ids, err = k.beginningWith(ctx, q, beginnings(run))
 	} else {
 		var found []string
-		found, err = words.beginningWith(ctx, q, afterNothing, run)
+		found, err = words.beginningWith(ctx, q, []string{run})
 		whole = append(whole, found...)
 	}
 	if err != nil || len(ids) >= Many || len(whole) >= Many {
 		return nil, false, err
 	}
 	var more []string
-	if err := q.Select(ctx, &more, selectWhole, string(k), whole); err != nil || len(more) >= Many {
+	err = q.Select(ctx, &more, fmt.Sprintf(`SELECT id FROM fragments WHERE kind = $1 AND fragment IN ($2) ORDER BY fragment LIMIT %d`, Many), string(k), whole)
+	if err != nil || len(more) >= Many {
 		return nil, false, err
 	}
 	return append(ids, more...), true, nil
 }
 
-// The order in each query leaves PostgreSQL only the primary key, whatever its statistics say.
-var (
-	selectWhole  = fmt.Sprintf(`SELECT id FROM fragments WHERE kind = $1 AND fragment IN ($2) ORDER BY fragment LIMIT %d`, Many)
-	afterNothing = selectBeginning(0)
-	afterDigits  = selectBeginning(stride - 1)
-)
-
-// selectBeginning returns the query for the entries of kind $1 that begin with $2,
-// alone or after up to so many digits. Each row has the IDs of one such beginning.
-func selectBeginning(digits int) string {
-	leads := []string{""}
-	for i := 0; len(leads[i]) < digits; i++ {
-		for _, digit := range "0123456789" {
-			leads = append(leads, leads[i]+string(digit))
-		}
+// beginningWith returns the IDs of up to Many entries for each beginning. The
+// order leaves PostgreSQL only the primary key, whatever its statistics say.
+func (k Kind) beginningWith(ctx context.Context, q store.Querier, beginnings []string) (ids []string, err error) {
+	values, args := make([]string, len(beginnings)), []any{string(k)}
+	for i, beginning := range beginnings {
+		values[i], args = fmt.Sprintf("($%d)", i+2), append(args, beginning)
 	}
-	return fmt.Sprintf(`
-		SELECT (SELECT coalesce(string_agg(id, ' '), '') FROM (
-			SELECT id FROM fragments WHERE kind = $1 AND fragment >= leads.column1 || $2 AND fragment < leads.column1 || $2 || '~'
-			ORDER BY fragment LIMIT %d) AS found)
-		FROM (VALUES ('%s')) AS leads`, Many, strings.Join(leads, "'), ('"))
-}
-
-func (k Kind) beginningWith(ctx context.Context, q store.Querier, query, run string) (ids []string, err error) {
 	var lists []string
-	err = q.Select(ctx, &lists, query, string(k), run)
+	err = q.Select(ctx, &lists, fmt.Sprintf(`
+		SELECT (SELECT coalesce(string_agg(id, ' '), '') FROM (
+			SELECT id FROM fragments WHERE kind = $1 AND fragment >= wanted.column1 AND fragment < wanted.column1 || '~'
+			ORDER BY fragment LIMIT %d) AS found)
+		FROM (VALUES %s) AS wanted`, Many, strings.Join(values, ", ")), args...)
 	return strings.Fields(strings.Join(lists, " ")), err
 }

@@ -27,6 +27,15 @@ func (s *Service) Names(ctx context.Context, ids []string) (map[string]Named, er
 	return names, err
 }
 
+// Names is [Service.Names] for c's IDs, without a query. It is nil unless they
+// have just one, as nearly everybody does.
+func (c Citizen) Names() map[string]Named {
+	if len(c.IDs) != 1 {
+		return nil
+	}
+	return map[string]Named{c.ID: {Identity{ID: store.Null(c.GDIID), CountryID: store.Null(c.CountryID)}, c.FullName}}
+}
+
 // findAll is find for many of the portal's own IDs at once.
 func findAll(ctx context.Context, q store.Querier, ids []string) (map[string][]row, error) {
 	rows, err := selectBy(ctx, q, "id", slices.Compact(slices.Sorted(slices.Values(ids))))

@@ -20,11 +20,11 @@ const MaxNote = 500
 // Author is whoever did something to a notice, as they were named at the time.
 // It is zero if nobody has, or if a release that kept no authors recorded it.
 type Author struct {
-	Kind actor.Kind `db:"kind"`
-	ID   string     `db:"id"`
-	Name string     `db:"name"`
+	Kind actor.Kind
+	ID   string
+	Name string
 	// Via is what vouched for a person, as in [actor.Actor].
-	Via string `db:"via"`
+	Via string
 }
 
 // Ref names a.

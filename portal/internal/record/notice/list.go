@@ -109,6 +109,6 @@ func (s *Service) list(ctx context.Context, f Filter, p page.Request) (page.List
 			cursor = ""
 		}
 		query, args := f.sql(cursor, limit)
-		return s.read(ctx, query, args)
+		return s.read(ctx, query, args, nil)
 	})
 }

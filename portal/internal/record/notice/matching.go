@@ -86,7 +86,7 @@ func (f Filter) sql(cursor string, limit int) (query string, args []any) {
 func (w where) inStates(states []string, after, before, direction string, limit int) where {
 	conditions, each := w.sql, make([]string, len(states))
 	for i, state := range states {
-		w = where{conditions, w.args, false}.and(stateKey+" > ?", state+after).and(stateKey+" < ?", state+before)
+		w = where{sql: conditions, args: w.args}.and(stateKey+" > ?", state+after).and(stateKey+" < ?", state+before)
 		each[i] = fmt.Sprintf(`SELECT id FROM (SELECT id FROM notices WHERE true%s ORDER BY %s %s LIMIT %d) AS in_state`, w.sql, stateKey, direction, limit)
 	}
 	merged := fmt.Sprintf(`SELECT id FROM (%s) AS in_any ORDER BY id %s LIMIT %d`, strings.Join(each, " UNION ALL "), direction, limit)

@@ -46,6 +46,7 @@ func (s *Service) InCase(ctx context.Context, by actor.Actor, c citizen.Citizen,
 // Of is Search for other packages, which check and record their own act.
 func (s *Service) Of(ctx context.Context, c citizen.Citizen, q Query, p page.Request) (list page.List[Notice], unread int, err error) {
 	w := ownedBy(c)
+	w.names = c.Names()
 	if q.Unread {
 		w = w.also(isUnread)
 	}

@@ -28,6 +28,8 @@ type where struct {
 	args []any
 	// isFew is set once a condition with an index of its own leaves few notices.
 	isFew bool
+	// names, if set, has those of all the citizens whose notices pass.
+	names map[string]citizen.Named
 }
 
 // and adds a condition in which each "?" stands for arg.
@@ -71,24 +73,38 @@ const isUnread = `opened_at IS NULL AND acknowledged_at IS NULL AND withheld_at 
 
 func ownedBy(c citizen.Citizen) where { return where{}.and("citizen_id IN (?)", c.IDs).few() }
 
-const selectNotices = `
+// authorOf selects a milestone's author as one column, since the drivers charge
+// for each. [Author.Scan] reads it.
+func authorOf(milestone string) string {
+	return fmt.Sprintf(`CASE WHEN %[1]s_by_kind <> '' THEN
+		%[1]s_by_kind || '|' || %[1]s_by_id || '|' || %[1]s_by_via || '|' || %[1]s_by_name END AS %[1]s_by`, milestone)
+}
+
+// Scan reads the column that authorOf selects. Only the name can have the separator in it.
+func (a *Author) Scan(column any) error {
+	packed, _ := column.(string) // NULL if nobody is recorded
+	kind, packed, _ := strings.Cut(packed, "|")
+	a.Kind = actor.Kind(kind)
+	a.ID, packed, _ = strings.Cut(packed, "|")
+	a.Via, a.Name, _ = strings.Cut(packed, "|")
+	return nil
+}
+
+var selectNotices = `
 	SELECT id, citizen_id, available_at, withheld_at, refusal, alert_status, term_days,
 	       case_id AS "case.id", case_number AS "case.number", case_reference AS "case.reference",
 	       document_id AS "document.id", official_number AS "document.official_number", document_name AS "document.name",
-	       opened_at, opened_by_kind AS "opened_by.kind", opened_by_id AS "opened_by.id",
-	       opened_by_name AS "opened_by.name", opened_by_via AS "opened_by.via",
-	       acknowledged_at, acknowledged_by_kind AS "acknowledged_by.kind", acknowledged_by_id AS "acknowledged_by.id",
-	       acknowledged_by_name AS "acknowledged_by.name", acknowledged_by_via AS "acknowledged_by.via",
-	       handed_over_at, handed_over_by_kind AS "handed_over_by.kind", handed_over_by_id AS "handed_over_by.id",
-	       handed_over_by_name AS "handed_over_by.name", handed_over_by_via AS "handed_over_by.via", hand_over_note,
+	       opened_at, ` + authorOf("opened") + `, acknowledged_at, ` + authorOf("acknowledged") + `,
+	       handed_over_at, ` + authorOf("handed_over") + `, hand_over_note,
 	       EXISTS (SELECT 1 FROM filings WHERE in_reply_to <> '' AND in_reply_to = notices.id) AS has_replies
 	FROM notices WHERE true`
 
 func (s *Service) find(ctx context.Context, w where, limit int) ([]Notice, error) {
-	return s.read(ctx, selectNotices+w.first(descending, limit), w.args)
+	return s.read(ctx, selectNotices+w.first(descending, limit), w.args, w.names)
 }
 
-func (s *Service) read(ctx context.Context, query string, args []any) ([]Notice, error) {
+// read looks up the names of the citizens, unless it is given them.
+func (s *Service) read(ctx context.Context, query string, args []any, names map[string]citizen.Named) ([]Notice, error) {
 	var notices []Notice
 	if err := s.db.Select(ctx, &notices, query, args...); err != nil || len(notices) == 0 {
 		return nil, err
@@ -105,7 +121,9 @@ func (s *Service) read(ctx context.Context, query string, args []any) ([]Notice,
 	if err := s.addReplies(ctx, notices); err != nil {
 		return nil, err
 	}
-	names, err := s.citizens.Names(ctx, ids)
+	if names == nil {
+		names, err = s.citizens.Names(ctx, ids)
+	}
 	for i := range notices {
 		notices[i].Citizen = names[notices[i].CitizenID]
 	}
