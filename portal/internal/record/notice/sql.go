@@ -2,6 +2,7 @@ package notice
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"slices"
 	"strconv"
@@ -82,12 +83,13 @@ func authorOf(milestone string) string {
 
 // Scan reads the column that authorOf selects. Only the name can have the separator in it.
 func (a *Author) Scan(column any) error {
-	packed, _ := column.(string) // NULL if nobody is recorded
-	kind, packed, _ := strings.Cut(packed, "|")
+	var text sql.NullString // NULL if nobody is recorded
+	err := text.Scan(column)
+	kind, packed, _ := strings.Cut(text.String, "|")
 	a.Kind = actor.Kind(kind)
 	a.ID, packed, _ = strings.Cut(packed, "|")
 	a.Via, a.Name, _ = strings.Cut(packed, "|")
-	return nil
+	return err
 }
 
 var selectNotices = `
