@@ -17,6 +17,9 @@ const (
 	heartbeatInterval = 5 * time.Second
 	// minGap is the shortest silence worth recording. GDI's retries cover far more.
 	minGap = 15 * time.Second
+	// trialInterval is how often a heartbeat makes a trial while all is well. A
+	// trial writes several times what the heartbeat does.
+	trialInterval = time.Minute
 	// trialBytes is the size of a usual callback.
 	trialBytes = 1 << 10
 	// readyInterval is the least time between two trials for Ready, which anyone may ask for.
@@ -34,6 +37,7 @@ type Gap struct {
 // pulse is what this process knows of its own ability to receive.
 type pulse struct {
 	lastBeat  time.Time // by the monotonic clock; zero if the last heartbeat failed
+	lastTrial time.Time // of a heartbeat; zero if the last one failed
 	ready     singleflight.Group
 	lastReady time.Time // when the last trial for Ready began
 
@@ -49,6 +53,14 @@ func (p *pulse) failedToKeep(bytes int) (first bool) {
 	first = p.unkeptBytes == 0
 	p.unkeptBytes = max(p.unkeptBytes, bytes, trialBytes)
 	return first
+}
+
+// trialIsDue reports whether a heartbeat should make a trial: now and then, and
+// always after a failure.
+func (p *pulse) trialIsDue() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unkeptBytes > 0 || time.Since(p.lastTrial) >= trialInterval
 }
 
 // trial proves, if tx commits, that a callback could be kept. It takes a new
@@ -72,10 +84,13 @@ func (p *pulse) trial(ctx context.Context, tx *store.Tx) error {
 // for a while, the gap. It also stores the counts of refused signatures.
 func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 	var gap *Gap
+	withTrial := s.pulse.trialIsDue()
 	err = s.reserved.Write(ctx, func(tx *store.Tx) error {
 		gap = nil
-		if err := s.pulse.trial(ctx, tx); err != nil {
-			return err
+		if withTrial {
+			if err := s.pulse.trial(ctx, tx); err != nil {
+				return err
+			}
 		}
 		last, err := beat(ctx, tx)
 		if err != nil {
@@ -90,10 +105,13 @@ func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 		return insertGap(ctx, tx, *gap)
 	})
 	if err != nil {
-		s.pulse.lastBeat = time.Time{}
+		s.pulse.lastBeat, s.pulse.lastTrial = time.Time{}, time.Time{}
 		return false, err
 	}
 	s.pulse.lastBeat = time.Now()
+	if withTrial {
+		s.pulse.lastTrial = s.pulse.lastBeat
+	}
 	if gap != nil {
 		s.log.WarnContext(ctx, "callbacks could not be received for a while", "from", gap.From, "to", gap.To)
 	}
