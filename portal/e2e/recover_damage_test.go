@@ -126,8 +126,9 @@ func TestRecoverFromDamageAndMistakes(t *testing.T) {
 	damaged := w.edited(whole)
 	w.wipePage(damaged, lostEvent.NoticeID, `"type":"notification.available"`)
 	w.wipePage(damaged, lostRow.NoticeID+lostRow.CitizenID)
+	w.wipePage(damaged, lostRow.CitizenID+who.ID)
 	must(t, os.RemoveAll(filepath.Join(damaged, blobDir)))
-	equal(t, "arrivals", arrivals(partly(damaged, "some rows of notices", "of its ledger", "it is missing")), arrivals(inbox))
+	equal(t, "arrivals", arrivals(partly(damaged, "some rows of notices", "some rows of citizens", "of its ledger", "it is missing")), arrivals(inbox))
 	contains(t, "the receipt", w.recoveredPackage("/citizens/"+who.ID+"/notifications/"+lostEvent.NoticeID), "Se reconstruyeron")
 
 	backdated := w.edited(whole, `UPDATE ledger_events SET line = replace(line, '"occurred_at":"20', '"occurred_at":"19') WHERE notification_id = '`+lostEvent.NoticeID+`'`)

@@ -19,7 +19,7 @@ func CheckHeads(ctx context.Context, db *store.DB) error {
 		if err != nil || len(events) == 0 {
 			return true, err
 		}
-		if seal, _, damage := r.open(); damage == nil && seal.Head != events[0].Evidence.Hash {
+		if seal, sound := r.sound(); sound && seal.Head != events[0].Evidence.Hash {
 			return false, r.damaged(fmt.Errorf("seq %d is not the event that was sealed: the chain was rewritten", r.LastSeq))
 		}
 		return true, nil
@@ -39,11 +39,11 @@ func Adopt(ctx context.Context, tx *store.Tx, other *store.DB, common int64) (ta
 		if err != nil && !missing {
 			return false, err
 		}
-		seal, _, damage := r.open()
+		seal, sound := r.sound()
 		before := previous
 		previous = seal.Statement
 		switch {
-		case !missing && damage != nil:
+		case !missing && !sound:
 			previous, err = ParseStatement(ours.Text)
 			return true, err
 		case !missing && !bytes.Equal(ours.Text, r.Text):
@@ -54,7 +54,7 @@ func Adopt(ctx context.Context, tx *store.Tx, other *store.DB, common int64) (ta
 			taken++
 			_, err = tx.Exec(ctx, `UPDATE seals SET stamp = $2 WHERE number = $1`, r.Number, r.Stamp)
 			return true, err
-		case damage != nil || seal.Number != before.Number+1 || seal.First != before.Last+1 || seal.Last > common:
+		case !sound || seal.Number != before.Number+1 || seal.First != before.Last+1 || seal.Last > common:
 			return false, nil
 		}
 		leaves, err := events.Hashes(ctx, before.head(), seal.Last)
@@ -68,6 +68,12 @@ func Adopt(ctx context.Context, tx *store.Tx, other *store.DB, common int64) (ta
 			[]store.Row{{r.Number, r.LastSeq, string(r.Text), r.Signature, Fingerprint(seal.Certificate), r.Stamp, r.Leaves}})
 	})
 	return taken, err
+}
+
+// sound is open for a caller that passes over damage.
+func (r row) sound() (Seal, bool) {
+	seal, _, err := r.open()
+	return seal, err == nil
 }
 
 // eachRow visits the seals in order, while visit asks for more.

@@ -29,7 +29,7 @@ type fate struct {
 	// subject is the column by which own acts are found. If parent is set, it also
 	// holds the ID of a row there.
 	subject, parent string
-	// deliberate is set for a table whose rows people delete. It then comes to have
+	// deliberate is set for a table whose rows are deleted on purpose. It then comes to have
 	// just the other's rows, but where one of these own acts made it differ.
 	deliberate []string
 	// beforeRemoval are statements that take the key of a row about to be deleted.
@@ -89,7 +89,7 @@ var fates = map[string]fate{
 
 	"alerts":         {key: byID, rule: furthest("status", "gathering", "sending", "none", "failed", "sent")},
 	"alert_items":    {key: []string{"alert_id", "type", "subject", "citizen_id"}, subject: "alert_id", parent: "alerts"},
-	"warnings":       {key: byID},
+	"warnings":       {key: byID, subject: "id", deliberate: []string{touched}},
 	"alert_state":    {rule: keepLive.filled("on_since")},
 	"mailing_events": {key: byID},
 

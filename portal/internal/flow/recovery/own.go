@@ -144,7 +144,7 @@ func (m *merger) noteOwnRows(ctx context.Context) error {
 			lastSign = *times[0]
 		}
 	}
-	for table, column := range map[string]string{"drafts": "updated_at", "endpoints": "created_at"} {
+	for table, column := range map[string]string{"drafts": "updated_at", "endpoints": "created_at", "warnings": "created_at"} {
 		err := eachWhere(ctx, m.tx, table, []string{"id", column}, "true", func(rows []row) error {
 			var marks []store.Row
 			for _, r := range rows {

@@ -26,12 +26,14 @@ func padToHeader(path string) error {
 	if _, err := io.ReadFull(file, header[:]); err != nil || string(header[:15]) != "SQLite format 3" {
 		return errors.New("its " + store.SQLiteFile + " does not begin as a database does")
 	}
-	stated := int64(binary.BigEndian.Uint16(header[16:])) * int64(binary.BigEndian.Uint32(header[28:]))
+	pageSize := int64(binary.BigEndian.Uint16(header[16:]))
+	stated := pageSize * int64(binary.BigEndian.Uint32(header[28:]))
 	info, err := file.Stat()
 	if err != nil || info.Size() >= stated {
 		return err
 	}
-	return file.Truncate(stated)
+	// The page that was cut goes whole, or its rows would be read with zeros in them.
+	return errors.Join(file.Truncate(info.Size()-info.Size()%pageSize), file.Truncate(stated))
 }
 
 // salvage replaces a damaged s.db with a new database in dir, which has every row that could be read.
@@ -46,15 +48,18 @@ func (s *source) salvage(ctx context.Context, dir string) error {
 	if err := migrations.Up(ctx, sound); err != nil {
 		return err
 	}
-	const version = `SELECT max(version_id) FROM goose_db_version`
+	ours, err := migrations.Latest()
+	if err != nil {
+		return err
+	}
 	var (
-		ours, theirs int
-		present      []string
+		theirs  int
+		present []string
 	)
-	if err := errors.Join(sound.Get(ctx, &ours, version), damaged.Select(ctx, &present, `SELECT name FROM sqlite_schema`)); err != nil {
+	if err := damaged.Select(ctx, &present, `SELECT name FROM sqlite_schema`); err != nil {
 		return fmt.Errorf("its list of tables cannot be read: %w", err)
 	}
-	if err := damaged.Get(ctx, &theirs, version); err == nil && theirs > ours {
+	if err := damaged.Get(ctx, &theirs, `SELECT max(version_id) FROM goose_db_version`); err == nil && theirs > ours {
 		return fmt.Errorf("it has schema %d and this build knows only %d: run the later build", theirs, ours)
 	}
 	for _, t := range table.Portable() {
@@ -106,7 +111,7 @@ func (s *source) salvageTable(ctx context.Context, damaged *store.DB, name strin
 	return nil
 }
 
-// keep adds rows to the sound database, but for those whose parent was lost.
+// keep adds rows to the sound database, but for those that are garbled or whose parent was lost.
 func (s *source) keep(ctx context.Context, name string, rows []row, first bool) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		if first { // a migration gives some tables their one row
@@ -115,10 +120,10 @@ func (s *source) keep(ctx context.Context, name string, rows []row, first bool) 
 			}
 		}
 		for _, r := range rows {
-			if _, err := insertRow(ctx, tx, name, r); store.Rejected(err) {
-				s.damaged[name] = true
-			} else if err != nil {
+			if _, err := insertRow(ctx, tx, name, r); store.Unavailable(err) {
 				return err
+			} else if err != nil {
+				s.damaged[name] = true
 			}
 		}
 		return nil
@@ -131,7 +136,9 @@ func (m *merger) dropOrphans(ctx context.Context) error {
 	lost := m.other.damaged
 	var statements []string
 	if lost["citizens"] {
-		statements = append(statements, `DELETE FROM notices WHERE citizen_id NOT IN (SELECT id FROM citizens)`)
+		if err := m.dropNobodysNotices(ctx); err != nil {
+			return err
+		}
 	}
 	if lost["citizens"] || lost["notices"] {
 		statements = append(statements, `UPDATE callbacks SET status = 'pending', kept = false, documents_done = 0 WHERE kept OR brought_notices`)
@@ -147,6 +154,18 @@ func (m *merger) dropOrphans(ctx context.Context) error {
 			WHERE number > (SELECT count(*) FROM filing_attempts WHERE filing_id = a.filing_id AND number <= a.number)`)
 	}
 	return m.other.exec(ctx, statements...)
+}
+
+// dropNobodysNotices drops the notices of citizens whom neither database has.
+func (m *merger) dropNobodysNotices(ctx context.Context) error {
+	return eachWhere(ctx, m.other.db, "notices", []string{"id", "citizen_id"}, `citizen_id NOT IN (SELECT id FROM citizens)`, func(rows []row) error {
+		var known []string
+		if err := m.tx.Select(ctx, &known, `SELECT id FROM citizens WHERE id IN ($1)`, texts(rows, "citizen_id")); err != nil {
+			return err
+		}
+		_, err := m.other.db.Exec(ctx, `DELETE FROM notices WHERE id IN ($1) AND citizen_id NOT IN ($2)`, texts(rows, "id"), known)
+		return err
+	})
 }
 
 func (s *source) exec(ctx context.Context, statements ...string) error {
