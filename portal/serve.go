@@ -7,6 +7,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -54,6 +55,7 @@ func serve(ctx context.Context, cfg Config, listener net.Listener) error {
 	if err != nil {
 		return err
 	}
+	debug.FreeOSMemory() // what starting took, which an idle portal would be slow to give back
 	p.log.InfoContext(ctx, "serving", "addr", listener.Addr().String(), "url", p.cfg.URL, "database", p.cfg.storage().Place())
 	return errors.Join(p.serveOn(ctx, listener, p.Handler()), p.Close())
 }

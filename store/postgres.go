@@ -63,7 +63,7 @@ func (db *DB) openPostgres(ctx context.Context, rawURL string) error {
 		return fmt.Errorf("connect to PostgreSQL: %w", errors.Join(err, shared.Close()))
 	}
 	own := newPool(reserved, reservedIdleTime)
-	db.reserved = &DB{reader: own, writer: own, postgres: true, name: db.name, encoding: db.encoding, now: db.now}
+	db.reserve(own, own)
 	return nil
 }
 

@@ -61,6 +61,7 @@ func (db *DB) openSQLite(ctx context.Context) error {
 			return errors.Join(err, db.writer.Close())
 		}
 		db.reader.SetConnMaxIdleTime(time.Minute) // each has its own cache of pages and statements
+		db.reserve(db.reader, db.writer)
 		return nil
 	})
 }

@@ -49,7 +49,7 @@ const (
 // DB is a database handle, safe for concurrent use.
 type DB struct {
 	reader, writer *sqlx.DB // one and the same on PostgreSQL
-	reserved       *DB      // nil on SQLite
+	reserved       *DB      // nil in the reserved handle itself
 	postgres       bool
 	dir            string
 	name           string
@@ -95,8 +95,13 @@ func (db *DB) Close() error {
 
 // Reserved returns a handle for the few short statements that must not queue
 // behind other callers. On PostgreSQL it has connections of its own. SQLite has
-// one writer, so there it is db itself. Closing db closes both.
+// one writer, so there it shares db's. Its commits do not count for db's
+// [DB.NextCommit]. Closing db closes both.
 func (db *DB) Reserved() *DB { return cmp.Or(db.reserved, db) }
+
+func (db *DB) reserve(reader, writer *sqlx.DB) {
+	db.reserved = &DB{reader: reader, writer: writer, postgres: db.postgres, dir: db.dir, name: db.name, encoding: db.encoding, now: db.now}
+}
 
 // Now reads the handle's clock, at the precision that times are stored with.
 func (db *DB) Now() time.Time { return stored(db.now()) }
