@@ -5,8 +5,6 @@ CREATE TABLE jobs (
     row_id   text COLLATE "C" NOT NULL,
     -- The row's job_id. It changes when a new job replaces this one.
     id       bigint NOT NULL,
-    -- Of the jobs that are due, the lowest goes first.
-    priority integer NOT NULL DEFAULT 0,
     due_at   timestamptz NOT NULL,
     failures integer NOT NULL DEFAULT 0,
     -- The process that is running it, if any, which raises beats while it lives.
@@ -15,7 +13,7 @@ CREATE TABLE jobs (
     PRIMARY KEY (queue, row_id)
 );
 CREATE INDEX jobs_by_due ON jobs (due_at);
-CREATE INDEX jobs_in_order ON jobs (queue, priority, due_at, id) WHERE runner IS NULL;
+CREATE INDEX jobs_in_order ON jobs (queue, due_at, id) WHERE runner IS NULL;
 CREATE INDEX jobs_running ON jobs (runner) WHERE runner IS NOT NULL;
 
 -- Work under way is due at once: each row knows how long it has yet to wait.

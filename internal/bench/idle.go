@@ -36,7 +36,7 @@ func (b *bench) measureIdle(ctx context.Context) error {
 			if err := sendJSON(ctx, portal, http.MethodPut, "/api/v1/citizens/"+citizens[0].ID, `{"email":"ana@example.org"}`); err != nil {
 				return err
 			}
-			log.Printf("idle: waiting for %s", 2*settleTime+idleTime)
+			log.Printf("idle: waiting for %s", 2*idleTime+settleTime)
 			if err := b.reportIdleCost(ctx, portal, site.DatabaseURL); err != nil {
 				return err
 			}
@@ -58,59 +58,63 @@ func sendJSON(ctx context.Context, portal *rig.Server, method, path, body string
 }
 
 func (b *bench) reportIdleCost(ctx context.Context, portal *rig.Server, databaseURL string) error {
-	rig.Sleep(ctx, settleTime)
-	backends, err := localBackends(ctx, databaseURL)
-	if err != nil {
-		return err
-	}
-	var own, postgres [2]cost // before and after
-	for i, wait := range []time.Duration{0, idleTime} {
-		if !rig.Sleep(ctx, wait) {
+	pid := portal.Process().PID()
+	var costs [2]map[int]cost // of the portal and its backends, before and after
+	for i := range costs {
+		// The first wait lets the connections of the start close.
+		if !rig.Sleep(ctx, idleTime) {
 			return ctx.Err()
 		}
-		if own[i], err = costOf(portal.Process().PID()); err != nil {
+		backends, err := localBackends(ctx, databaseURL)
+		if err != nil {
 			return err
 		}
-		// It fails if one has ended: an idle portal should keep the connections that it has.
-		if postgres[i], err = costOf(backends...); err != nil {
-			return fmt.Errorf("a PostgreSQL backend: %w", err)
+		costs[i] = map[int]cost{}
+		for _, pid := range append(backends, pid) {
+			if costs[i][pid], err = costOf(pid); err != nil {
+				return err
+			}
 		}
 	}
-	percent := func(cpu time.Duration) string { return fmt.Sprintf("%.2f%%", 100*ratio(cpu, idleTime)) }
-	perMinute := func(bytes int64) string { return fmt.Sprintf("%.0f kB", float64(bytes)/1000/idleTime.Minutes()) }
-	postgresCPU, postgresWritten := postgres[1].CPU-postgres[0].CPU, postgres[1].written-postgres[0].written
-	cpu := own[1].CPU - own[0].CPU + postgresCPU
-
-	b.table.section("An idle portal", fmt.Sprintf("of which %d local PostgreSQL backends", len(backends)), "in all")
-	b.table.row("share of a core", percent(postgresCPU), percent(cpu), "", "at most 0.5%", verdict(ratio(cpu, idleTime) <= 0.005))
-	b.table.row("written to disk in a minute", perMinute(postgresWritten), perMinute(own[1].written-own[0].written+postgresWritten), "", "", "")
-	b.table.row("the portal's resident memory, with its shared binary", "", megabytes(own[1].RSS), "", "", "")
+	// A backend that ended within the minute is missed.
+	var all, postgres cost
+	for process, after := range costs[1] {
+		all.addSince(costs[0][process], after)
+		if process != pid {
+			postgres.addSince(costs[0][process], after)
+		}
+	}
+	percent := func(c cost) string { return fmt.Sprintf("%.2f%%", 100*ratio(c.CPU, idleTime)) }
+	perMinute := func(c cost) string { return fmt.Sprintf("%.0f kB", float64(c.written)/1000/idleTime.Minutes()) }
+	b.table.section("An idle portal", fmt.Sprintf("of which %d local PostgreSQL backends", len(costs[1])-1), "in all")
+	b.table.row("share of a core", percent(postgres), percent(all), "", "at most 0.5%", verdict(ratio(all.CPU, idleTime) <= 0.005))
+	b.table.row("written to disk in a minute", perMinute(postgres), perMinute(all), "", "", "")
+	b.table.row("the portal's resident memory", "", megabytes(costs[1][pid].RSS), "", "", "")
 	return nil
 }
 
-// cost is what some processes have taken so far.
+// cost is what a process has taken so far.
 type cost struct {
 	rig.Usage
 	written int64 // bytes sent to a disk
 }
 
-func costOf(pids ...int) (c cost, err error) {
-	for _, pid := range pids {
-		if err := c.Add(pid); err != nil {
-			return c, err
-		}
-		counts, err := os.ReadFile(fmt.Sprintf("/proc/%d/io", pid))
-		if err != nil {
-			return c, err
-		}
-		var written int64
-		_, rest, _ := strings.Cut(string(counts), "\nwrite_bytes:")
-		if _, err := fmt.Sscan(rest, &written); err != nil {
-			return c, err
-		}
-		c.written += written
+func (c *cost) addSince(before, after cost) {
+	c.CPU += after.CPU - before.CPU
+	c.written += after.written - before.written
+}
+
+func costOf(pid int) (c cost, err error) {
+	if err := c.Add(pid); err != nil {
+		return c, err
 	}
-	return c, nil
+	counts, err := os.ReadFile(fmt.Sprintf("/proc/%d/io", pid))
+	if err != nil {
+		return c, err
+	}
+	_, rest, _ := strings.Cut(string(counts), "\nwrite_bytes:")
+	_, err = fmt.Sscan(rest, &c.written)
+	return c, err
 }
 
 // localBackends returns the processes that serve a database's other clients,

@@ -109,21 +109,16 @@ func TestOnlyTheLastCommittedWakeCounts(t *testing.T) {
 	})
 }
 
-func TestWakeFirstGoesAheadAlsoAfterAWait(t *testing.T) {
+func TestJobsGoInTheOrderThatTheyFellDue(t *testing.T) {
 	onBoth(t, func(_ *testing.T, f *fixture) {
-		due := f.db.Now().Add(time.Minute)
-		f.step = func(context.Context, string) (time.Time, error) {
-			if f.db.Now().Before(due) {
-				return due, nil
-			}
-			return time.Time{}, nil
+		waits := map[string]time.Duration{"a": time.Minute, "b": 2 * time.Minute, "c": 3 * time.Minute}
+		f.step = func(_ context.Context, id string) (time.Time, error) { return f.db.Now().Add(waits[id]), nil }
+		for _, id := range []string{"c", "a", "b"} {
+			f.commit(f.queue.Wake, id)
 		}
-		f.commit(f.queue.Wake, "a")
-		f.commit(f.queue.Wake, "b")
-		f.commit(f.queue.WakeFirst, "c")
 		f.start()
 		f.after(0, "cab")
-		f.after(time.Minute, "cabcab")
+		f.after(3*time.Minute, "cababc")
 	})
 }
 

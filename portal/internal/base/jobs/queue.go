@@ -46,18 +46,6 @@ func (r *Runner) Queue(table string, workers int, step Step) *Queue {
 	return q
 }
 
-// Wake has the row's step run as soon as tx commits. The job replaces any that
-// the row was waiting on.
-func (q *Queue) Wake(ctx context.Context, tx *store.Tx, id string) error {
-	return q.wake(ctx, tx, id, 0)
-}
-
-// WakeFirst is Wake for a row that someone is waiting on. Whenever its job is
-// due, it is taken before those that Wake made.
-func (q *Queue) WakeFirst(ctx context.Context, tx *store.Tx, id string) error {
-	return q.wake(ctx, tx, id, -1)
-}
-
 // Ensure makes sure that the row's step starts at some time after tx commits,
 // without cutting short a wait. A job that is already running does not count:
 // it may have read the row, and be about to end.
@@ -73,16 +61,18 @@ func (q *Queue) Ensure(ctx context.Context, tx *store.Tx, id string) error {
 	return err
 }
 
-// wake locks the row before its job, as all that locks both must.
-func (q *Queue) wake(ctx context.Context, tx *store.Tx, id string, priority int) error {
+// Wake has the row's step run as soon as tx commits. The job replaces any that
+// the row was waiting on.
+func (q *Queue) Wake(ctx context.Context, tx *store.Tx, id string) error {
+	// The row is locked before its job, as in all that locks both.
 	if _, err := tx.Exec(ctx, `UPDATE `+q.table+` SET job_id = $1 WHERE id = $2`, newJobID(), id); err != nil {
 		return err
 	}
 	tx.AfterCommit(q.taker.Nudge)
 	_, err := tx.Exec(ctx, `
-		INSERT INTO jobs (queue, row_id, id, priority, due_at) SELECT $1, id, job_id, $4, $2 FROM `+q.table+` WHERE id = $3
+		INSERT INTO jobs (queue, row_id, id, due_at) SELECT $1, id, job_id, $2 FROM `+q.table+` WHERE id = $3
 		ON CONFLICT (queue, row_id) DO UPDATE
-		SET id = excluded.id, priority = excluded.priority, due_at = excluded.due_at, failures = 0, runner = NULL`, q.table, tx.Now(), id, priority)
+		SET id = excluded.id, due_at = excluded.due_at, failures = 0, runner = NULL`, q.table, tx.Now(), id)
 	return err
 }
 

@@ -58,7 +58,7 @@ func (r *Runner) Run(ctx context.Context) error {
 		loops.Go(func() { q.taker.run(ctx) })
 	}
 	if r.db.Postgres() {
-		beating.Go(func() { r.newLoop("beat", watchEvery, r.beat).run(working) })
+		beating.Go(func() { r.newLoop("beat", beatEvery, r.beat).run(working) })
 	}
 	<-ctx.Done()
 	defer time.AfterFunc(stopGrace, stopWorking).Stop()

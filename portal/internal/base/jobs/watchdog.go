@@ -10,14 +10,15 @@ import (
 )
 
 const (
-	watchEvery    = 3 * time.Second
+	watchEvery    = 5 * time.Second
+	beatEvery     = 3 * time.Second
 	findLostEvery = 30 * time.Second
 	lostBatch     = 200
 
 	// A job without a beat for deadAfter is freed if no connection bears its
 	// runner's name, and after stuckAfter in any case. Connections prove nothing
 	// by themselves: behind a pooler they bear the name of whoever used them last.
-	deadAfter  = 8 * time.Second
+	deadAfter  = 10 * time.Second
 	stuckAfter = stepTimeout + 10*time.Second
 )
 

@@ -43,7 +43,7 @@ func (q *Queue) take(ctx context.Context) (more bool, err error) {
 	err = db.Write(ctx, func(tx *store.Tx) error {
 		taken = nil
 		return tx.Select(ctx, &taken, `
-			WITH chosen AS MATERIALIZED (SELECT row_id`+waiting+` AND due_at <= $2 ORDER BY priority, due_at, id LIMIT $3`+q.runner.skipLocked()+`)
+			WITH chosen AS MATERIALIZED (SELECT row_id`+waiting+` AND due_at <= $2 ORDER BY due_at, id LIMIT $3`+q.runner.skipLocked()+`)
 			UPDATE jobs SET runner = $4, beats = beats + 1 WHERE queue = $1 AND row_id IN (SELECT row_id FROM chosen)
 			RETURNING row_id, id, failures`, q.table, now, q.workers-running, db.Name())
 	})
