@@ -82,12 +82,18 @@ func (f Filter) sql(cursor string, limit int) (query string, args []any) {
 	return selectNotices + w.first(direction, limit), w.args
 }
 
+// inState takes conditions, an order and a limit. The limit is first hidden from
+// PostgreSQL, which would read and sort a whole state if its statistics promised
+// no more rows than that. It is then shown, lest the query seem worth compiling.
+const inState = `SELECT id FROM (SELECT id FROM (
+	SELECT id FROM notices WHERE true%s ORDER BY %s LIMIT (SELECT %[3]d)) AS hidden LIMIT %[3]d) AS shown`
+
 // inStates narrows w to its first notices between two IDs, out of the first of each state.
 func (w where) inStates(states []string, after, before, direction string, limit int) where {
 	conditions, each := w.sql, make([]string, len(states))
 	for i, state := range states {
 		w = where{sql: conditions, args: w.args}.and(stateKey+" > ?", state+after).and(stateKey+" < ?", state+before)
-		each[i] = fmt.Sprintf(`SELECT id FROM (SELECT id FROM notices WHERE true%s ORDER BY %s %s LIMIT %d) AS in_state`, w.sql, stateKey, direction, limit)
+		each[i] = fmt.Sprintf(inState, w.sql, stateKey+" "+direction, limit)
 	}
 	merged := fmt.Sprintf(`SELECT id FROM (%s) AS in_any ORDER BY id %s LIMIT %d`, strings.Join(each, " UNION ALL "), direction, limit)
 	return where{args: w.args}.also("id IN (" + merged + ")").few()

@@ -90,15 +90,11 @@ func TestEveryFilterListsWhatPassesItInOrder(t *testing.T) {
 	})
 }
 
+// The table has no statistics, as after a burst.
 func TestTheMunicipalitysFiltersUseAnIndex(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, cfg store.Config) {
 		db := dbtest.Open(t, cfg)
 		storeEveryState(t, db, 1000)
-		if db.Postgres() {
-			if _, err := db.Exec(t.Context(), `ANALYZE notices`); err != nil {
-				t.Fatal(err)
-			}
-		}
 		someone := citizen.Citizen{ID: "c1", IDs: []string{"c1"}}
 		for _, c := range []struct {
 			filter Filter
@@ -115,7 +111,8 @@ func TestTheMunicipalitysFiltersUseAnIndex(t *testing.T) {
 			query, args := c.filter.sql("", 11)
 			plan := dbtest.Plan(t, db, query, args...)
 			uses := func(index string) bool { return strings.Contains(plan, index) }
-			if !slices.ContainsFunc(strings.Fields(c.index), uses) || uses("SCAN notices") || uses("Backward using notices_pkey") {
+			if !slices.ContainsFunc(strings.Fields(c.index), uses) || uses("SCAN notices") || uses("Backward using notices_pkey") ||
+				uses("Bitmap Index Scan on notices_by_state") {
 				t.Errorf("%s is not read by %s alone:\n%s", c.filter.query(), c.index, plan)
 			}
 		}
