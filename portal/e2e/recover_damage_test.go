@@ -63,6 +63,9 @@ func TestRecoverFromDamageAndMistakes(t *testing.T) {
 	w.settle()
 	w.advance(6 * time.Minute) // for a seal
 	inbox, head := w.inbox(who.ID), w.events(ledger.DocumentArchived)[30]
+	w.sim.StallNextSignatures(1)
+	signing := w.file(who.ID, plainFiling)
+	document := *signing.reaches("signing").DocumentID
 	available := w.events(ledger.NoticeAvailable)
 	whole := w.goBack(backup, dbtest.SQLite(t))
 
@@ -84,6 +87,9 @@ func TestRecoverFromDamageAndMistakes(t *testing.T) {
 	neighbour.notify(gditest.Notice{})
 	neighbour.shutDown()
 	refused(w.copyOfDir(neighbour.settings.DataDir), "another town")
+
+	err := portal.Recover(t.Context(), w.vars().with(vars{"PORTAL_TOWN": "MSOL"}).env(), w.edited(whole, `UPDATE town SET acronym = 'MLUN'`), io.Discard)
+	contains(t, "the error", fmt.Sprint(err), "another town, MLUN")
 
 	body, _, _ := strings.Cut(strings.Replace(string(head.Line), `"occurred_at":"20`, `"occurred_at":"19`, 1), `,"evidence":`)
 	hash := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%d\n%s\n%s}", head.Evidence.Seq, head.Evidence.PrevHash, body)))
@@ -127,9 +133,12 @@ func TestRecoverFromDamageAndMistakes(t *testing.T) {
 	w.wipePage(damaged, lostEvent.NoticeID, `"type":"notification.available"`)
 	w.wipePage(damaged, lostRow.NoticeID+lostRow.CitizenID)
 	w.wipePage(damaged, lostRow.CitizenID+who.ID)
+	w.wipePage(damaged, "queued"+document)
 	must(t, os.RemoveAll(filepath.Join(damaged, blobDir)))
-	equal(t, "arrivals", arrivals(partly(damaged, "some rows of notices", "some rows of citizens", "of its ledger", "it is missing")), arrivals(inbox))
+	equal(t, "arrivals", arrivals(partly(damaged, "some rows of notices", "some rows of citizens", "some rows of filing_attempts", "of its ledger", "it is missing")), arrivals(inbox))
 	contains(t, "the receipt", w.recoveredPackage("/citizens/"+who.ID+"/notifications/"+lostEvent.NoticeID), "Se reconstruyeron")
+	must(t, w.sim.Sign(document))
+	equal(t, "the document of a filing that lost its attempt", *signing.reaches("signed").DocumentID, document)
 
 	backdated := w.edited(whole, `UPDATE ledger_events SET line = replace(line, '"occurred_at":"20', '"occurred_at":"19') WHERE notification_id = '`+lostEvent.NoticeID+`'`)
 	equal(t, "the inbox", partly(backdated, fmt.Sprintf("events %d to %[1]d", available[5].Evidence.Seq)), inbox)

@@ -24,7 +24,7 @@ func TestRecoverAfterTheRestoredPortalHasServed(t *testing.T) {
 		var scenes []scene
 		for _, begin := range []func(mailWorld) scene{
 			noticeDeliveredTwice, noticeLostAltogether, actsOnBothSides, addressesAndErasures, accessTakenAway, lawOnBothSides, filingsOnBothSides,
-			draftsOnBothSides, aCUILChangesHands,
+			draftsOnBothSides, aCUILChangesHands, withheldOnOneSide,
 		} {
 			scenes = append(scenes, begin(w))
 		}
@@ -51,7 +51,7 @@ func TestRecoverAfterTheRestoredPortalHasServed(t *testing.T) {
 		mailed := len(w.smtp.Taken())
 
 		output := w.recoverFrom(left)
-		contains(t, "the output", output, "The two ledgers part after seq", "repeats")
+		contains(t, "the output", output, "The two ledgers part after seq", "repeats", "a rule with the same first day", "their address was invited again")
 		w.startUp()
 		w.advance(time.Minute)
 		w.advance(time.Hour)
@@ -232,6 +232,24 @@ func draftsOnBothSides(w mailWorld) scene {
 	}
 }
 
+// GDI blocks a citizen, of which only the lost side hears.
+func withheldOnOneSide(w mailWorld) scene {
+	n, link := w.notice(gditest.Notice{})
+	var since *time.Time
+	return scene{
+		lost: func() {
+			w.setEstado(n.Citizen, true)
+			w.api("GET", link+"/pdf", "")
+			since = w.withheldAt(link)
+		},
+		restored: func() {},
+		recovered: func() {
+			equal(w.t, "withheld_at", *w.withheldAt(link), *since)
+			contains(w.t, "the receipt", w.recoveredPackage(link), "Acceso interrumpido "+w.printed(*since))
+		},
+	}
+}
+
 // The first act counts, and the last term.
 func actsOnBothSides(w mailWorld) scene {
 	_, link := w.notice(gditest.Notice{})
@@ -292,6 +310,9 @@ func accessTakenAway(w mailWorld) scene {
 		return "/admin/endpoints/" + decode[withID](w.admin("POST", "/admin/endpoints", `{"url":"http://127.0.0.1:1","event_types":["mailing.updated"]}`).want(201)).ID
 	}
 	deleted, rekeyed := endpoint(), endpoint()
+	invite := func() {
+		w.admin("POST", "/admin/staff", `{"email":"dos@example.org","name":"Dos veces","roles":["desk"]}`).want(201)
+	}
 	var secret, added string
 	return scene{
 		lost: func() {
@@ -299,12 +320,14 @@ func accessTakenAway(w mailWorld) scene {
 			w.admin("DELETE", "/admin/tokens/"+token.ID, "").want(204)
 			w.admin("PATCH", "/admin/staff/"+disabled.id, `{"disabled":true}`).want(200)
 			w.admin("PATCH", "/admin/staff/"+demoted.ID, `{"roles":["desk"]}`).want(200)
+			invite()
 			w.admin("DELETE", deleted, "").want(204)
 			secret = decode[struct{ Secret string }](w.admin("POST", rekeyed+"/rotate-secret", "").want(200)).Secret
 		},
 		restored: func() {
 			w.api("GET", "/events", "", "Authorization", "Bearer "+token.Token).want(200)
 			w.admin("PATCH", "/admin/staff/"+demoted.ID, `{"name":"Otro nombre","roles":["desk","legal","operator"]}`).want(200)
+			invite()
 			added = endpoint()
 		},
 		recovered: func() {
@@ -332,20 +355,24 @@ func lawOnBothSides(w mailWorld) scene {
 	}
 	inForce, withdrawn := rule("2020-01-01"), rule("2090-01-01")
 	day("2037-09-01", "Anulado")
-	var later string
+	var later, replaced, replacement string
 	return scene{
 		lost: func() {
 			w.admin("DELETE", "/admin/notice-rules/"+withdrawn, "").want(204)
 			w.admin("DELETE", "/admin/calendar/days/2037-09-01", "").want(204)
 			later = rule("2091-01-01")
+			replaced = rule("2092-01-01")
 			day("2037-09-02", "Perdido")
 			day("2037-09-03", "Primero")
 		},
-		restored: func() { day("2037-09-03", "Segundo") },
+		restored: func() {
+			day("2037-09-03", "Segundo")
+			replacement = rule("2092-01-01")
+		},
 		recovered: func() {
 			rules, days := string(w.admin("GET", "/admin/notice-rules", "").Body), string(w.admin("GET", "/admin/calendar/2037", "").Body)
-			contains(w.t, "the law", rules+days, inForce, later, "Perdido", "Segundo")
-			lacks(w.t, "the law", rules+days, withdrawn, "Anulado", "Primero")
+			contains(w.t, "the law", rules+days, inForce, later, replacement, "Perdido", "Segundo")
+			lacks(w.t, "the law", rules+days, withdrawn, replaced, "Anulado", "Primero")
 		},
 	}
 }
