@@ -2,38 +2,28 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/gdi-portal/gdi-portal/portal"
 )
 
 type backupCommand struct {
-	Dir      string `arg:"" optional:"" help:"A new or empty directory or, with --keep, the one that holds the backups."`
-	Keep     *int   `placeholder:"N" help:"Make a dated backup under the directory and, once it verifies, remove all but the newest N."`
-	External bool   `help:"Copy nothing: record that a backup has just been made by other means."`
+	Dir  string `arg:"" help:"A new or empty directory or, with --keep, the one that holds the backups."`
+	Keep *int   `placeholder:"N" help:"Make a dated backup under the directory and, once it verifies, remove all but the newest N."`
 	databaseFlags
 }
 
-// Validate is called by kong.
-func (c backupCommand) Validate() error {
-	switch {
-	case c.External && (c.Dir != "" || c.Keep != nil):
-		return errors.New("--external copies nothing, so it takes no directory and no --keep")
-	case !c.External && c.Dir == "":
-		return errors.New(`expected "<dir>"`)
-	}
-	return nil
-}
-
 func (c backupCommand) Run(ctx context.Context, env portal.Env) error {
-	switch {
-	case c.External:
-		return portal.NoteExternalBackup(ctx, env, os.Stdout)
-	case c.Keep != nil:
+	if c.Keep != nil {
 		return portal.RotateBackups(ctx, env, c.Dir, *c.Keep, os.Stdout)
 	}
 	return portal.Backup(ctx, env, c.Dir, os.Stdout)
+}
+
+type backupDoneCommand struct{ databaseFlags }
+
+func (backupDoneCommand) Run(ctx context.Context, env portal.Env) error {
+	return portal.NoteExternalBackup(ctx, env, os.Stdout)
 }
 
 type restoreCommand struct {

@@ -21,16 +21,17 @@ type commands struct {
 		Export exportCommand `cmd:"" help:"Write every event to standard output, one a line."`
 		Verify verifyCommand `cmd:"" help:"Check the database or an export, and print the head reached."`
 	} `cmd:"" help:"Export or verify the record of events."`
-	Evidence evidenceCommands `cmd:"" help:"Verify an evidence package."`
-	Staff    staffCommands    `cmd:"" help:"Let a member of staff into the console."`
-	Token    tokenCommands    `cmd:"" help:"Give a program a token for the API."`
-	Migrate  migrateCommand   `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
-	Backup   backupCommand    `cmd:"" help:"Copy the database and the blobs to a new directory, while serving."`
-	Restore  restoreCommand   `cmd:"" help:"Verify a backup and put it in the place of the data, which is set aside."`
-	Recover  recoverCommand   `cmd:"" help:"Merge in what a newer data directory of this town knows, after a restore."`
-	Move     moveCommand      `cmd:"" help:"Take a stopped town from SQLite to the empty DATABASE_URL."`
-	Town     townCommands     `cmd:"" help:"Correct a mistyped PORTAL_TOWN."`
-	Version  versionCommand   `cmd:"" help:"Print the version and the commit."`
+	Evidence   evidenceCommands  `cmd:"" help:"Verify an evidence package."`
+	Staff      staffCommands     `cmd:"" help:"Let a member of staff into the console."`
+	Token      tokenCommands     `cmd:"" help:"Give a program a token for the API."`
+	Migrate    migrateCommand    `cmd:"" help:"Create the database or bring it up to date, as serve does on start."`
+	Backup     backupCommand     `cmd:"" help:"Copy the database and the blobs to a new directory, while serving."`
+	BackupDone backupDoneCommand `cmd:"" help:"Record that a backup has just been made by other means."`
+	Restore    restoreCommand    `cmd:"" help:"Verify a backup and put it in the place of the data, which is set aside."`
+	Recover    recoverCommand    `cmd:"" help:"Merge in what a newer data directory of this town knows, after a restore."`
+	Move       moveCommand       `cmd:"" help:"Take a stopped town from SQLite to the empty DATABASE_URL."`
+	Town       townCommands      `cmd:"" help:"Correct a mistyped PORTAL_TOWN."`
+	Version    versionCommand    `cmd:"" help:"Print the version and the commit."`
 }
 
 type demoCommand struct{ addrFlag }

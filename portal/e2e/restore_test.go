@@ -50,6 +50,10 @@ func TestRestoreGoesBackToTheBackupAndDeletesNothing(t *testing.T) {
 		if w.db.Postgres() {
 			_, err = restoreInto(t, w.vars(), backup)
 			contains(t, "over a database in use", fmt.Sprint(err), "holds data", "Nothing was restored")
+			other := w.vars().with(vars{"DATABASE_URL": dbtest.Postgres(t).URL})
+			must(t, portal.Migrate(t.Context(), other.with(vars{"PORTAL_TOWN": "LUNA"}).env(), io.Discard))
+			_, err = restoreInto(t, other.with(vars{"PORTAL_TOWN": "SOL"}), backup)
+			contains(t, "into another town's empty database", fmt.Sprint(err), "LUNA", "Nothing was restored")
 			w.settings.DatabaseURL, next = dbtest.Postgres(t).URL, "gdi-portal backup --database-url"
 		}
 		had := treeOf(t, data)
@@ -172,4 +176,34 @@ func TestRestoreVerifiesFirstAndSurvivesWhatItFinds(t *testing.T) {
 	data = t.TempDir()
 	must(t, portal.Restore(t.Context(), in(data).env(), damaged, portal.RestoreOptions{SkipBadBlobs: true}, io.Discard))
 	equal(t, "blobs restored", len(treeOf(t, filepath.Join(data, blobDir))), 0)
+}
+
+func TestABackupCopiedOverAKilledPortalIsRefused(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	w.notify(gditest.Notice{})
+	ctx, backup, killed := t.Context(), t.TempDir(), t.TempDir()
+	must(t, portal.Backup(ctx, w.vars().env(), backup, io.Discard))
+	must(t, portal.VerifyLedger(ctx, vars{"PORTAL_DATA_DIR": backup}.env(), nil, "", io.Discard))
+	w.notify(gditest.Notice{})
+	must(t, os.CopyFS(killed, os.DirFS(w.settings.DataDir)))
+	settings := w.vars().with(vars{"PORTAL_DATA_DIR": killed, "PORTAL_ADDR": "127.0.0.1:0"})
+	database, err := os.ReadFile(filepath.Join(backup, store.SQLiteFile))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(killed, store.SQLiteFile), database, 0o600))
+
+	had, env := treeOf(t, killed), settings.env()
+	for command, err := range map[string]error{
+		"serve":   portal.Serve(ctx, env, io.Discard),
+		"migrate": portal.Migrate(ctx, env, io.Discard),
+		"backup":  portal.Backup(ctx, env, t.TempDir(), io.Discard),
+		"ledger":  portal.ExportLedger(ctx, env, io.Discard),
+		"token":   portal.CreateToken(ctx, env, "a", []string{"read"}, nil, io.Discard),
+	} {
+		contains(t, command, fmt.Sprint(err), filepath.Join(killed, "portal.db-wal"), "gdi-portal restore")
+	}
+	equal(t, "the directory", treeOf(t, killed), had)
+	_, err = restoreInto(t, settings, backup)
+	must(t, err)
+	must(t, portal.VerifyLedger(ctx, env, nil, "", io.Discard))
 }

@@ -15,14 +15,14 @@ import (
 const goneBackInTime = `
 The portal is now as it was at the backup. It lacks the notices, openings and filings that came later,
 and it revives what was revoked or erased since: tokens, mandates, disabled staff and personal data.
-Every session has ended, citizens' and staff's, and so has every unused sign-in link.
+Every session has ended, citizens' and staff's, and so has every unused sign-in link and invitation.
 `
 
 // explain tells the operator where things stand after a restore, and what to run next.
 func (r *restorer) explain() {
 	say := func(format string, args ...any) { fmt.Fprintf(r.out, format+"\n", args...) }
 	data, aside := r.storage.DataDir, r.aside()
-	say("Restored it %s.", r.storage.Place())
+	say("Restored it. The database is %s.", r.storage.Place())
 	if aside != "" {
 		say("Nothing was deleted: what %s had is now in %s", data, aside)
 	}

@@ -174,25 +174,30 @@ func (r *restorer) setAside() error {
 		return err
 	}
 	for _, name := range old {
-		from, to := filepath.Join(r.storage.DataDir, name), filepath.Join(r.aside(), name)
-		stays := name == blobDir && r.blobsStay()
-		if !stays && exists(to) {
-			return fmt.Errorf("%s has appeared since an earlier run set one aside; move it elsewhere", from)
-		}
-		if !stays {
-			err = os.Rename(from, to)
-			stays = name == blobDir && errors.Is(err, syscall.EBUSY) // a mount of the same disk
-		}
-		if stays && !exists(to) {
-			err = os.Symlink(filepath.Join("..", blobDir), to)
-		} else if stays {
-			err = nil
-		}
-		if err != nil {
+		if err := r.moveAside(name); err != nil {
 			return err
 		}
 	}
 	return errors.Join(syncDir(r.aside()), syncDir(r.storage.DataDir))
+}
+
+// moveAside replaces nothing. For blobs that cannot be moved it leaves a link to them.
+func (r *restorer) moveAside(name string) error {
+	from, to := filepath.Join(r.storage.DataDir, name), filepath.Join(r.aside(), name)
+	linkToBlobs := func() error { return os.Symlink(filepath.Join("..", blobDir), to) }
+	switch {
+	case same(from, to): // an interrupted run has made that link
+		return nil
+	case exists(to):
+		return fmt.Errorf("%s has appeared since an interrupted run set one aside; move it elsewhere", from)
+	case name == blobDir && r.blobsStay():
+		return linkToBlobs()
+	}
+	err := os.Rename(from, to)
+	if name == blobDir && errors.Is(err, syscall.EBUSY) { // a mount of the same disk
+		return linkToBlobs()
+	}
+	return err
 }
 
 // installBlobs moves the staged blobs in or, where the old ones stay, adds the backup's to them.
@@ -221,15 +226,11 @@ func (r *restorer) installBlobs(ctx context.Context) error {
 // finish opens the data directory to other commands again, and says what to do next.
 func (r *restorer) finish() error {
 	data := r.storage.DataDir
-	for _, step := range []func() error{
-		func() error { return syncDir(data) },
-		func() error { return os.RemoveAll(r.staged()) },
-		func() error { return os.RemoveAll(r.stage()) },
-		func() error { return syncDir(data) },
-	} {
-		if err := step(); err != nil {
-			return unfinished(err)
-		}
+	if err := errors.Join(syncDir(data), os.RemoveAll(r.staged())); err != nil {
+		return unfinished(err)
+	}
+	if err := errors.Join(os.RemoveAll(r.stage()), syncDir(data)); err != nil {
+		return unfinished(err)
 	}
 	r.explain()
 	return nil

@@ -178,7 +178,7 @@ func (r *restorer) run(ctx context.Context) error {
 	}
 	if r.storage.DatabaseURL != "" {
 		target := r.storage
-		target.Town = "" // the backup brings it
+		target.Town = cmp.Or(target.Town, r.from.owner.Acronym) // an empty database may be another town's
 		if r.target, err = target.OpenMigrated(ctx); err != nil {
 			return unchanged(err)
 		}
@@ -209,7 +209,10 @@ func (r *restorer) takeDataDir() (unlock func() error, err error) {
 	data := r.storage.DataDir
 	r.owner = ownerFor(data, r.from.dir)
 	// The service's user must be able to pass through any parent that is made here.
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(data), 0o755), os.MkdirAll(data, 0o700)); err != nil {
+	if err = os.MkdirAll(filepath.Dir(data), 0o755); err == nil {
+		err = os.MkdirAll(data, 0o700)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("PORTAL_DATA_DIR: %w. Make it a directory that belongs to the portal's user", err)
 	}
 	if unlock, err = r.storage.Lock(); err != nil {
