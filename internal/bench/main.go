@@ -53,7 +53,7 @@ func main() {
 	var o options
 	flag.StringVar(&o.databaseURL, "database-url", "", "a PostgreSQL `URL` whose user may create databases (default: SQLite)")
 	flag.StringVar(&o.binary, "binary", "", "measure this gdi-portal `file` instead of building one")
-	flag.StringVar(&o.parts, "parts", "burst,lists,search,seals,export,packages,photos,passwords,towns,memory", "what to measure; memory stands for "+memoryParts)
+	flag.StringVar(&o.parts, "parts", "burst,lists,search,seals,export,packages,photos,passwords,idle,towns,memory", "what to measure; memory stands for "+memoryParts)
 	flag.IntVar(&o.repeats, "repeats", 3, "burst: runs of each side, alternating; medians are reported")
 	flag.IntVar(&o.connections, "connections", 32, "connections that callbacks arrive on")
 	flag.IntVar(&o.citizens, "citizens", 5000, "citizens that the notices are spread over")
@@ -91,7 +91,8 @@ func run(ctx context.Context, o options) (err error) {
 		"burst": b.measureBurst, "lists": b.measureLists, "seals": b.measureSeals, "export": b.measureExport,
 		"files": b.measureFiles, "streams": b.measureStreams, "packages": b.measurePackages, "shapes": b.measureShapes, "html": b.measureHTML,
 		"stalled-uploads": b.measureStalledUploads, "stalled-callbacks": b.measureStalledCallbacks, "wide-callback": b.measureWideCallback,
-		"passwords": b.measurePasswords, "photos": b.measurePhotos, "search": b.measureSearch, "towns": b.measureTowns, "move": b.measureMove,
+		"passwords": b.measurePasswords, "photos": b.measurePhotos, "search": b.measureSearch,
+		"idle": b.measureIdle, "towns": b.measureTowns, "move": b.measureMove,
 	}
 	var parts []func(context.Context) error
 	for name := range strings.SplitSeq(strings.ReplaceAll(o.parts, "memory", memoryParts), ",") {
