@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // turns lets a number of callers in at once. A nil one lets all in.
@@ -21,11 +22,15 @@ func (t turns) take(ctx context.Context) (leave func(), err error) {
 	}
 }
 
+// longestTurn is when an [Unhurried] caller that is still busy lets the next one
+// in. That one may be the heartbeat, or hold a lock that the first or a person needs.
+const longestTurn = time.Second
+
 type unhurriedKey struct{}
 
 // Unhurried returns a context for work that nobody is waiting on. The reads and
 // transactions of all such contexts take turns, so that together they keep only
-// one connection open. It is for one goroutine at a time.
+// one connection open, as long as each is quick.
 func Unhurried(ctx context.Context) context.Context {
 	return context.WithValue(ctx, unhurriedKey{}, new(atomic.Bool))
 }
@@ -41,8 +46,11 @@ func (db *DB) awaitTurn(ctx context.Context) (leave func(), err error) {
 		hasTurn.Store(false)
 		return nil, err
 	}
+	overrun := time.AfterFunc(longestTurn, leaveTurn)
 	return func() {
-		leaveTurn()
+		if overrun.Stop() {
+			leaveTurn()
+		}
 		hasTurn.Store(false)
 	}, nil
 }
