@@ -71,9 +71,9 @@ func (s *Service) reviseAccess(ctx context.Context, citizenIDs []string, a gatew
 			for _, row := range changed {
 				// One that is given again is due, as it may have been refused before it was copied.
 				_, err := tx.Exec(ctx, `
-				UPDATE pdf_access SET refusal = $4, denied = ($4 <> ''), answered_at = $5,
-				                      due_at = CASE WHEN $4 = '' THEN coalesce(due_at, $5) END
-				WHERE `+isRef+` AND answered_at <= $5`,
+					UPDATE pdf_access SET refusal = $4, denied = ($4 <> ''), answered_at = $5,
+					                      due_at = CASE WHEN $4 = '' THEN coalesce(due_at, $5) END
+					WHERE `+isRef+` AND answered_at <= $5`,
 					row.CitizenID, row.CaseID, row.DocumentID, row.Refusal, a.AskedAt)
 				if err != nil {
 					return err

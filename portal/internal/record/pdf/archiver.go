@@ -115,7 +115,7 @@ func (s *Service) pick(ctx context.Context) (work func() error, err error) {
 		done()
 		return nothing, err
 	}
-	s.againsTurn = !s.againsTurn
+	s.retriesTurn = !s.retriesTurn
 	return func() error {
 		defer done()
 		return s.archive(ctx, d.ref(), d.Failures)
@@ -127,7 +127,7 @@ func (s *Service) pick(ctx context.Context) (work func() error, err error) {
 // them waiting for days.
 func (s *Service) nextDue(ctx context.Context) (dueRow, error) {
 	now := s.db.Now()
-	if s.againsTurn {
+	if s.retriesTurn {
 		if d, err := s.selectEarliest(ctx, dueAgain); !errors.Is(err, store.ErrNotFound) && !d.DueAt.After(now) {
 			return d, err
 		}

@@ -63,8 +63,8 @@ type Service struct {
 	finder   *jobs.Loop // runs follow
 	lastHead int64      // of the ledger, at its last look
 
-	picking    sync.Mutex // one copier picks at a time
-	againsTurn bool       // guarded by picking
+	picking     sync.Mutex // one copier picks at a time
+	retriesTurn bool       // whether a retry or a recheck goes next; guarded by picking
 }
 
 // New returns the service, with its loops declared on runner.
