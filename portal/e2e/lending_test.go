@@ -158,3 +158,21 @@ func TestWaitingRegistrationsAndTheirFilingsAreNotRewritten(t *testing.T) {
 		equal(t, "429s", w.tooManyRequests(), 0)
 	}, withRateLimit(60))
 }
+
+// Opening a case takes two slots at once, and the archive takes them one by one.
+func TestTheArchiveLeavesRoomForWorkThatNeedsTwoSlots(t *testing.T) {
+	onBoth(t, func(t *testing.T, w *world) {
+		w.notifyMany(make([]gditest.Citizen, 130))
+		for range 70 { // longer steps would free several slots at once
+			w.advance(time.Second)
+		}
+		f := w.file(w.citizen().ID, newCaseFiling)
+		w.advanceUntil(time.Second, 30*time.Second, func() bool { return f.state() == "signed proposed" })
+		archived := len(w.sent(getLink))
+		w.pass(20 * time.Second)
+		if n := len(w.sent(getLink)) - archived; n < 6 {
+			t.Errorf("the archive then made only %d requests", n)
+		}
+		equal(t, "429s", w.tooManyRequests(), 0)
+	}, withRateLimit(30), withArchive)
+}

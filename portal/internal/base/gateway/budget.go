@@ -16,6 +16,7 @@ const (
 	waitAll      = "all"
 	waitCitizens = "citizens"
 	waitPeople   = "people"
+	waitLine     = "line"
 )
 
 // peopleReturnWithin is how long after their Retry-After slots are still kept for people.

@@ -16,6 +16,8 @@ const (
 	citizenSpacing = 15 * time.Second
 	// heldFor is how long a job has to start on the slots that were taken for it.
 	heldFor = window / 2
+	// savedFor is how long slots are kept for the first in line once there are enough.
+	savedFor = 5 * time.Second
 	// lookEvery is how soon a replica calls those who joined at one that has died.
 	lookEvery = 15 * time.Second
 )
@@ -134,10 +136,20 @@ func (g *Gateway) callNext(ctx context.Context) (more bool, err error) {
 		g.caller.NudgeAt(at)
 		// Slots that any row could use are saved up for this one, which may need two.
 		if at.Equal(b.grantAt(now, slotRequest{Caller: Caller{Lane: Filing}, extra: w.Extra})) {
-			break
+			return false, g.saveUp(ctx, b, at)
 		}
 	}
 	return false, nil
+}
+
+// saveUp keeps the archive from borrowing until the first in line is called, at
+// the given time. It would take each slot as it came free, so a row that needs
+// two at once would wait for the whole archive, and its line behind it.
+func (g *Gateway) saveUp(ctx context.Context, b budget, at time.Time) error {
+	if borrows := b.usage(slotRequest{}).archive > b.sideShare(); !borrows || b.savingUntil.After(at) {
+		return nil
+	}
+	return g.waitUntil(ctx, waitLine, at.Add(savedFor))
 }
 
 // next returns the first in line, passing over the citizens who have had their

@@ -64,6 +64,8 @@ type budget struct {
 	// After a person is told to retry later, the other lanes keep to their reserves
 	// until this time, so that the retry finds a slot.
 	peopleWaitingUntil time.Time
+	// Until this time only filings borrow, so that slots add up for the first in line.
+	savingUntil time.Time
 }
 
 // The shares of the limit. Each comment gives the figure at 60 a minute.
@@ -130,11 +132,15 @@ func (b budget) grantAt(now time.Time, c slotRequest) time.Time {
 		for ; len(left) > 0 && !left[0].At.Add(window).After(at); left = left[1:] {
 			u.add(left[0], c, -1)
 		}
-		if b.allows(u, c, moment{b.peopleWaitingUntil.After(at), !pacedAt.After(at), !archiveAt.After(at)}) {
+		m := moment{
+			peopleWaiting: b.peopleWaitingUntil.After(at), saving: b.savingUntil.After(at),
+			onPace: !pacedAt.After(at), archivesTurn: !archiveAt.After(at),
+		}
+		if b.allows(u, c, m) {
 			return at
 		}
 		// An empty window with nobody waiting allows anything, so there is a next change.
-		changes := []time.Time{b.peopleWaitingUntil, pacedAt, archiveAt}
+		changes := []time.Time{b.peopleWaitingUntil, b.savingUntil, pacedAt, archiveAt}
 		if len(left) > 0 {
 			changes = append(changes, left[0].At.Add(window))
 		}
@@ -171,7 +177,7 @@ func (b budget) archiveTurnAt() time.Time {
 }
 
 // moment is what the rule of sharing needs to know of the time.
-type moment struct{ peopleWaiting, onPace, archivesTurn bool }
+type moment struct{ peopleWaiting, saving, onPace, archivesTurn bool }
 
 // allows is the rule of sharing:
 //
@@ -205,6 +211,8 @@ func (b budget) allows(u usage, c slotRequest, m moment) bool {
 		return people <= peoplesShare-b.sideShare()
 	case reserved, c.Lane == Check && u.checks < b.sideShare(), c.Lane == Archive && m.archivesTurn:
 		return true
+	case m.saving && c.Lane != Filing:
+		return false
 	}
 	_, spare := b.borrowing(c.Lane)
 	return m.onPace && free >= spare+min(u.people/2, b.limit/12)

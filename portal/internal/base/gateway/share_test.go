@@ -93,6 +93,8 @@ func TestSharing(t *testing.T) {
 			}
 			if c.Lane == Person {
 				b.peopleWaitingUntil = later(b.peopleWaitingUntil, at.Add(peopleReturnWithin))
+			} else if c.Lane == Filing {
+				b.savingUntil = later(b.savingUntil, at.Add(savedFor))
 			}
 		}
 	}

@@ -31,6 +31,8 @@ func (g *Gateway) load(ctx context.Context, q store.Querier, now time.Time) (bud
 			b.citizensClosedUntil = w.Until
 		case waitPeople:
 			b.peopleWaitingUntil = w.Until
+		case waitLine:
+			b.savingUntil = w.Until
 		}
 	}
 	return b, err
