@@ -23,7 +23,8 @@ func TestAMoveThatIsKilledIsRunAgain(t *testing.T) {
 
 	// Each kill comes later than the one before, until one is too late.
 	w.killMove("schema", 20*time.Millisecond)
-	for wait := time.Millisecond; w.killMove("Copying the tables", wait); wait += wait/2 + time.Millisecond {
+	for wait := time.Millisecond; w.killMove("Copying the tables", wait); {
+		wait += wait/2 + time.Millisecond
 	}
 	said, err := w.site.Command(t.Context(), "move").CombinedOutput()
 	if err != nil || !strings.Contains(string(said), "already moved") {

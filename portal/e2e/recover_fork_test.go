@@ -194,11 +194,11 @@ func aCUILChangesHands(w mailWorld) scene {
 		restored: func() { notify(oldest, inesCUIL, "d") },
 		recovered: func() {
 			for who, want := range map[string]string{inesCUIL: "da", oldest: "da", first: "b", second: "c"} {
-				got := ""
+				var got strings.Builder
 				for _, n := range w.inbox(who) {
-					got += n.Document.ID
+					got.WriteString(n.Document.ID)
 				}
-				equal(w.t, "notices of "+who, got, want)
+				equal(w.t, "notices of "+who, got.String(), want)
 			}
 		},
 	}

@@ -110,16 +110,16 @@ func (w *world) rowsOf(db *store.DB) map[string]bool {
 		columns, err := db.Columns(w.t.Context(), entry.Name)
 		must(w.t, err)
 		must(w.t, db.Each(w.t.Context(), func(values store.Row) error {
-			text := entry.Name
+			parts := []string{entry.Name}
 			for i, value := range values {
 				if content, ok := value.([]byte); ok {
 					value = fmt.Sprintf("%.8x", sha256.Sum256(content))
 				}
 				if c := columns[i]; !slices.Contains([]string{"job_id", "indexed", "search_words", "indexed_numbers", "stamp_asked_at"}, c) {
-					text += fmt.Sprintf(" %s=%v", c, value)
+					parts = append(parts, fmt.Sprintf("%s=%v", c, value))
 				}
 			}
-			rows[text] = true
+			rows[strings.Join(parts, " ")] = true
 			return nil
 		}, `SELECT * FROM `+entry.Name))
 	}

@@ -57,10 +57,7 @@ func Adopt(ctx context.Context, tx *store.Tx, other *store.DB, common int64) (ta
 		case !sound || seal.Number != before.Number+1 || seal.First != before.Last+1 || seal.Last > common:
 			return false, nil
 		}
-		leaves, err := events.Hashes(ctx, before.head(), seal.Last)
-		if _, lost := errors.AsType[*ledger.DamageError](err); lost || err == nil && !bytes.Equal(leaves, r.Leaves) {
-			return false, nil
-		} else if err != nil {
+		if whole, err := r.coversWhole(ctx, events, before.head(), seal.Last); err != nil || !whole {
 			return false, err
 		}
 		taken++
@@ -68,6 +65,15 @@ func Adopt(ctx context.Context, tx *store.Tx, other *store.DB, common int64) (ta
 			[]store.Row{{r.Number, r.LastSeq, string(r.Text), r.Signature, Fingerprint(seal.Certificate), r.Stamp, r.Leaves}})
 	})
 	return taken, err
+}
+
+// coversWhole reports whether a ledger still has, undamaged, the events that r sealed.
+func (r row) coversWhole(ctx context.Context, events *ledger.Ledger, after ledger.Head, last int64) (bool, error) {
+	leaves, err := events.Hashes(ctx, after, last)
+	if _, lost := errors.AsType[*ledger.DamageError](err); lost {
+		return false, nil
+	}
+	return bytes.Equal(leaves, r.Leaves), err
 }
 
 // sound is open for a caller that passes over damage.
