@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 
-	"github.com/gofrs/flock"
-
-	"github.com/gdi-portal/gdi-portal/migrations"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/api"
@@ -22,7 +18,7 @@ import (
 // data directory of the same town, knows. It only reads dir, changes the database
 // in one transaction, and can be repeated. If dir is damaged it merges what it
 // can read, writes to out what it could not, and fails.
-func Recover(ctx context.Context, env Env, dir string, out io.Writer) error {
+func Recover(ctx context.Context, env Env, dir string, out io.Writer) (err error) {
 	cfg, faults := env.config(io.Discard)
 	if err := faults.Among("PORTAL_DATA_DIR", "DATABASE_URL", "PORTAL_BLOB_URL", "PORTAL_TOWN", "PORTAL_URL").Err(); err != nil {
 		return err
@@ -36,24 +32,16 @@ func Recover(ctx context.Context, env Env, dir string, out io.Writer) error {
 	if err := os.MkdirAll(cfg.DataDir, 0o700); err != nil {
 		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
 	}
-	lock := flock.New(filepath.Join(cfg.DataDir, "serve.lock"))
-	defer lock.Close()
-	if locked, err := lock.TryLock(); err != nil {
-		return fmt.Errorf("PORTAL_DATA_DIR: %w", err)
-	} else if !locked {
-		return errors.New("a portal is using " + cfg.DataDir + "; stop it, and any replica, while recover runs")
+	unlock, err := storage.Lock()
+	if err != nil {
+		return fmt.Errorf("%w; stop it, and any replica, while recover runs", err)
 	}
-	if err := migrations.Up(ctx, db); err != nil {
-		return err
-	}
+	defer func() { err = errors.Join(err, backup.GiveBack(cfg.DataDir), unlock()) }()
 	blobs, err := blob.Open(ctx, cfg.BlobURL, storage.BlobDir())
 	if err != nil {
 		return err
 	}
 	defer blobs.Close()
 	live := recovery.Live{DB: db, Ledger: ledger.New(db, cfg.derived().URL+api.Prefix), Blobs: blobs, DataDir: cfg.DataDir, Town: cfg.Town}
-	if err := recovery.Run(ctx, live, dir, out); err != nil {
-		return err
-	}
-	return backup.NoteRecovered(ctx, db)
+	return recovery.Run(ctx, live, dir, out)
 }

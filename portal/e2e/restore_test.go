@@ -166,8 +166,8 @@ func TestRestoreVerifiesFirstAndSurvivesWhatItFinds(t *testing.T) {
 	contains(t, "serving half of it", fmt.Sprint(portal.Serve(t.Context(), w.vars().with(in(data)).env(), io.Discard)), "run gdi-portal restore again")
 	asides := glob(t, data, "set-aside-*")
 	must(t, os.RemoveAll(pdf))
-	_, aside, _ := strings.Cut(restored(data), "gdi-portal recover ")
-	aside, _, _ = strings.Cut(aside, "\n")
+	commands := recoverCommand.FindAllStringSubmatch(restored(data), -1)
+	aside := commands[len(commands)-1][1]
 	equal(t, "what is set aside", glob(t, data, "set-aside-*"), asides)
 	whole(aside)
 

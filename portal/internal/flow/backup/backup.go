@@ -79,7 +79,7 @@ func newMaker(ctx context.Context, s upkeep.Storage, dir string, out io.Writer) 
 // claim returns a new directory inside dir to build the backup in. It is not
 // beside dir, because dir may be where another disk is mounted.
 func claim(dir string) (stage string, err error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := makeDir(dir, 0o700); err != nil {
 		return "", err
 	}
 	entries, err := os.ReadDir(dir)
@@ -145,7 +145,7 @@ func (m *maker) copyFromPostgres(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	if schema, err := schemaOf(ctx, m.live); err != nil {
+	if schema, err := upkeep.SchemaVersion(ctx, m.live); err != nil {
 		return err
 	} else if schema != known {
 		return fmt.Errorf(`it has schema %d, and on PostgreSQL this build can back up only schema %d. Use the build that serves it, or run
@@ -201,7 +201,7 @@ func (m *maker) publishInto(dir string) error {
 			return err
 		}
 	}
-	return errors.Join(os.Remove(m.stage), syncDir(dir))
+	return errors.Join(os.Remove(m.stage), upkeep.SyncDir(dir))
 }
 
 func (m *maker) describe(dir string) {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 )
 
 // copyBlobs brings the stage's blobs up to its database. It reports whether the
@@ -20,7 +20,7 @@ func (m *maker) copyBlobs(ctx context.Context) (stale bool, err error) {
 	if err := os.MkdirAll(filepath.Join(m.stage, blobDir), 0o700); err != nil {
 		return false, err
 	}
-	if err := walkBlobs(m.storage.BlobDir(), func(key string) error { return m.copyBlob(ctx, key) }); err != nil {
+	if err := upkeep.WalkBlobs(m.storage.BlobDir(), func(key string) error { return m.copyBlob(ctx, key) }); err != nil {
 		return false, err
 	}
 	if m.manifest.BlobsInBucket {
@@ -65,25 +65,6 @@ func (m *maker) copyBlob(ctx context.Context, key string) (err error) {
 		m.files[name] = sum
 	}
 	return unlessMissing(err)
-}
-
-// walkBlobs visits the key of each blob in dir, which need not exist.
-func walkBlobs(dir string, visit func(key string) error) error {
-	return fs.WalkDir(os.DirFS(dir), ".", func(key string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return unlessMissing(err)
-		// A dot marks what is still being written. The owners are those of the place, not of a copy.
-		case key != "." && strings.HasPrefix(entry.Name(), "."), key == town.OwnersDir, key == "lost+found":
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-			return nil
-		case entry.IsDir():
-			return nil
-		}
-		return visit(key)
-	})
 }
 
 // blobName is the name of a blob's file in a data directory.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -27,7 +28,7 @@ func readContents(ctx context.Context, db *store.DB) (c contents, err error) {
 	if err := db.Select(ctx, &c.tables, `SELECT name FROM sqlite_schema WHERE type = 'table'`); err != nil {
 		return c, err
 	}
-	if c.schema, err = schemaOf(ctx, db); err != nil {
+	if c.schema, err = upkeep.SchemaVersion(ctx, db); err != nil {
 		return c, err
 	}
 	if c.owner, err = town.Of(ctx, db); err != nil {
@@ -60,7 +61,7 @@ func namedBlobs(ctx context.Context, db *store.DB, tables []string) (map[string]
 			continue
 		}
 		err := db.Each(ctx, func(row store.Row) error {
-			blobs[fmt.Sprint(row[0])], _ = parseDigest(fmt.Sprint(row[1]))
+			blobs[fmt.Sprint(row[0])] = parseDigest(fmt.Sprint(row[1]))
 			return nil
 		}, `SELECT blob_key, `+hash+` FROM `+table+` WHERE blob_key IS NOT NULL`)
 		if err != nil {
@@ -68,9 +69,4 @@ func namedBlobs(ctx context.Context, db *store.DB, tables []string) (map[string]
 		}
 	}
 	return blobs, nil
-}
-
-func schemaOf(ctx context.Context, db *store.DB) (version int, err error) {
-	err = db.Get(ctx, &version, `SELECT max(version_id) FROM goose_db_version`)
-	return version, err
 }

@@ -2,6 +2,7 @@ package backup
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
-	"github.com/gdi-portal/gdi-portal/store"
 )
 
 const goneBackInTime = `
@@ -19,7 +19,7 @@ Every session has ended, citizens' and staff's, and so has every unused sign-in 
 `
 
 // explain tells the operator where things stand after a restore, and what to run next.
-func (r *restorer) explain() {
+func (r *restorer) explain(ctx context.Context) {
 	say := func(format string, args ...any) { fmt.Fprintf(r.out, format+"\n", args...) }
 	data, aside := r.storage.DataDir, r.aside()
 	say("Restored it. The database is %s.", r.storage.Place())
@@ -37,10 +37,17 @@ func (r *restorer) explain() {
 	say(goneBackInTime)
 
 	switch {
-	case r.newerIsAside():
-		say("Before you start the portal, bring back what happened since, with the same settings:\n\n  gdi-portal recover %s\n", quote(aside))
+	case Restored{SetAside: aside}.newerIsAside():
+		say("Before you start the portal, bring back what happened since, with the same settings:\n")
+		// The oldest goes first: its ledger is the one that can still be continued.
+		for _, earlier := range r.earlierRestores(ctx) {
+			if earlier.RecoveredAt == nil && earlier.newerIsAside() {
+				say("  gdi-portal recover %s", quote(earlier.SetAside))
+			}
+		}
+		say("  gdi-portal recover %s\n", quote(aside))
 	case r.target != nil || aside != "" && upkeep.CheckNotMoved(aside) != nil:
-		newer := filepath.Join(data, "newer")
+		newer := filepath.Join(data, freeName(data, "newer-"))
 		say("If the newer PostgreSQL database can still be read, bring back what happened since before you start the portal:\n")
 		say("  gdi-portal backup --database-url 'postgres://THE-OLD-DATABASE' --data-dir %s %s", quote(cmp.Or(aside, data)), quote(newer))
 		say("  gdi-portal recover %s\n", quote(newer))
@@ -48,11 +55,6 @@ func (r *restorer) explain() {
 		say("There was no database here. If a newer data directory survives elsewhere, run this before you start the portal:\n\n  gdi-portal recover DIR\n")
 	}
 	say("Without that, revoke, disable and erase again by hand, and ask GDI's staff to notify again what they sent since.")
-}
-
-// newerIsAside reports whether the database that the town was using has been set aside.
-func (r *restorer) newerIsAside() bool {
-	return r.aside() != "" && exists(filepath.Join(r.aside(), store.SQLiteFile)) && upkeep.CheckNotMoved(r.aside()) == nil
 }
 
 func setAsideIn(dir string) (found []string) {

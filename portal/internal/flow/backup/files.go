@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 )
 
 // Names in a data directory.
@@ -19,6 +21,8 @@ const (
 
 // timeInName dates a directory, in UTC, so that names sort by age.
 const timeInName = "2006-01-02T150405Z"
+
+const timeInText = "2006-01-02 15:04:05 MST"
 
 // writeFile makes a new file with what fill writes, durably, and returns its hash.
 func writeFile(path string, fill func(io.Writer) error) (digest, error) {
@@ -77,22 +81,27 @@ func linkIfSame(ctx context.Context, from, to string, want digest) bool {
 	return err == nil && got == want && os.MkdirAll(filepath.Dir(to), 0o700) == nil && os.Link(from, to) == nil
 }
 
+// makeDir is [os.MkdirAll], and makes each new name last through a power cut.
+func makeDir(dir string, perm fs.FileMode) error {
+	existing := filepath.Clean(dir)
+	for !exists(existing) && existing != filepath.Dir(existing) {
+		existing = filepath.Dir(existing)
+	}
+	err := os.MkdirAll(dir, perm)
+	for made := filepath.Clean(dir); err == nil && made != existing; made = filepath.Dir(made) {
+		err = upkeep.SyncDir(filepath.Dir(made))
+	}
+	return err
+}
+
 // syncDirs makes every name under root last through a power cut.
 func syncDirs(root string) error {
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		return syncDir(path)
+		return upkeep.SyncDir(path)
 	})
-}
-
-func syncDir(dir string) error {
-	file, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }
 
 // under returns the path of a name that has slashes.

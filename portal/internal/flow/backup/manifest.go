@@ -51,12 +51,13 @@ type digest [sha256.Size]byte
 // unknown stands for a hash that nobody recorded.
 var unknown digest
 
-func parseDigest(text string) (d digest, ok bool) {
+// parseDigest returns unknown for a text that is no hash.
+func parseDigest(text string) digest {
 	decoded, err := hex.DecodeString(text)
-	if err != nil || len(decoded) != len(d) {
-		return unknown, false
+	if err != nil || len(decoded) != sha256.Size {
+		return unknown
 	}
-	return digest(decoded), true
+	return digest(decoded)
 }
 
 func (m *manifest) write(dir string, files sums) error {
@@ -94,7 +95,7 @@ func (m *manifest) readSums(dir string) (sums, error) {
 	lines := bufio.NewScanner(io.TeeReader(file, whole))
 	for lines.Scan() {
 		hash, name, _ := strings.Cut(lines.Text(), "  ")
-		files[name], _ = parseDigest(hash)
+		files[name] = parseDigest(hash)
 	}
 	if lines.Err() != nil || hex.EncodeToString(whole.Sum(nil)) != m.SumsSHA256 {
 		return nil, fmt.Errorf("%s is not the one that %s describes", sumsFile, manifestFile)

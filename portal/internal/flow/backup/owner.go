@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -28,6 +29,20 @@ func ownerFor(dataDir, backup string) *owner {
 		return o
 	}
 	return ownerOf(filepath.Join(backup, store.SQLiteFile))
+}
+
+// GiveBack gives the portal's user what a command has written in a data directory
+// as root, which the portal could not otherwise read. For any other user it does nothing.
+func GiveBack(dataDir string) error {
+	o := ownerFor(dataDir, dataDir)
+	if o == nil || o.uid == 0 {
+		return nil
+	}
+	names, err := store.SQLiteFiles(dataDir)
+	for _, name := range append(names, serveLock, schemaLock) {
+		err = errors.Join(err, o.take(filepath.Join(dataDir, name)))
+	}
+	return errors.Join(err, o.takeAll(filepath.Join(dataDir, blobDir)))
 }
 
 // take gives o those of the paths that exist.

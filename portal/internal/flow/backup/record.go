@@ -83,12 +83,6 @@ func NoteExternal(ctx context.Context, s upkeep.Storage, out io.Writer) error {
 	return err
 }
 
-// NoteRecovered ends the concern that a restore raised.
-func NoteRecovered(ctx context.Context, db *store.DB) error {
-	_, err := db.Exec(ctx, `UPDATE restores SET recovered_at = $1 WHERE recovered_at IS NULL`, db.Now())
-	return err
-}
-
 func noteBackup(ctx context.Context, tx *store.Tx, last Last) error {
 	_, err := tx.Exec(ctx, `UPDATE last_backup SET made_at = $1, external = $2, bad_blobs = $3`, last.MadeAt, last.External, last.BadBlobs)
 	return err
@@ -97,6 +91,7 @@ func noteBackup(ctx context.Context, tx *store.Tx, last Last) error {
 // record ends the sessions in the staged database, and puts the restore on
 // record. It adds no ledger event, so that a newer ledger can still continue this one.
 func (r *restorer) record(ctx context.Context, db *store.DB) error {
+	earlier := r.earlierRestores(ctx)
 	return db.Write(ctx, func(tx *store.Tx) error {
 		for _, table := range []string{"tokens", "staff_sessions"} {
 			if _, err := tx.Exec(ctx, `DELETE FROM `+table); err != nil {
@@ -120,10 +115,11 @@ func (r *restorer) record(ctx context.Context, db *store.DB) error {
 				return err
 			}
 		}
-		_, err := tx.Exec(ctx, `INSERT INTO restores (id, restored_at, backup_made_at, backup_seq, set_aside) VALUES ($1, $2, $3, $4, $5)`,
-			r.plan.ID, tx.Now(), madeAt, r.from.head.Seq, r.aside())
-		if err != nil {
-			return err
+		this := Restored{ID: r.plan.ID, At: tx.Now(), BackupMadeAt: madeAt, BackupSeq: r.from.head.Seq, SetAside: r.aside()}
+		for _, restored := range append(earlier, this) {
+			if err := restored.save(ctx, tx); err != nil {
+				return err
+			}
 		}
 		return audit.Change(ctx, tx, actor.System(), audit.Act{Action: actor.RestoreBackup, Target: r.from.dir})
 	})

@@ -69,7 +69,7 @@ func (r *restorer) advance(to step) error {
 	if err := writeJSON(draft, &r.plan); err != nil {
 		return err
 	}
-	return errors.Join(os.Rename(draft, final), r.owner.take(final), syncDir(r.stage()))
+	return errors.Join(os.Rename(draft, final), r.owner.take(final), upkeep.SyncDir(r.stage()))
 }
 
 // prepare builds the new data in the stage. Whatever needs room or time is done
@@ -81,7 +81,7 @@ func (r *restorer) prepare(ctx context.Context) error {
 	if err := os.MkdirAll(filepath.Join(r.staged(), blobDir), 0o700); err != nil {
 		return err
 	}
-	if err := errors.Join(r.owner.take(r.stage(), r.staged()), syncDir(r.storage.DataDir)); err != nil {
+	if err := errors.Join(r.owner.take(r.stage(), r.staged()), upkeep.SyncDir(r.storage.DataDir)); err != nil {
 		return err
 	}
 	r.plan.ID, r.plan.Backup = store.NewID(time.Now()), r.from.dir
@@ -178,7 +178,7 @@ func (r *restorer) setAside() error {
 			return err
 		}
 	}
-	return errors.Join(syncDir(r.aside()), syncDir(r.storage.DataDir))
+	return errors.Join(upkeep.SyncDir(r.aside()), upkeep.SyncDir(r.storage.DataDir))
 }
 
 // moveAside replaces nothing. For blobs that cannot be moved it leaves a link to them.
@@ -224,14 +224,14 @@ func (r *restorer) installBlobs(ctx context.Context) error {
 }
 
 // finish opens the data directory to other commands again, and says what to do next.
-func (r *restorer) finish() error {
+func (r *restorer) finish(ctx context.Context) error {
 	data := r.storage.DataDir
-	if err := errors.Join(syncDir(data), os.RemoveAll(r.staged())); err != nil {
+	if err := errors.Join(upkeep.SyncDir(data), os.RemoveAll(r.staged())); err != nil {
 		return unfinished(err)
 	}
-	if err := errors.Join(os.RemoveAll(r.stage()), syncDir(data)); err != nil {
+	if err := errors.Join(os.RemoveAll(r.stage()), upkeep.SyncDir(data)); err != nil {
 		return unfinished(err)
 	}
-	r.explain()
+	r.explain(ctx)
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/upkeep"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -100,24 +99,28 @@ func (r *restorer) checkPlaces(backup string) error {
 // they name none, than that of the database which it would replace.
 func (r *restorer) checkTown(ctx context.Context) error {
 	here, whose := town.Acronym(r.storage.Town), "PORTAL_TOWN"
+	replaced := recordedOwner(ctx, r.storage.DataDir)
 	if here == "" {
-		here, whose = recordedTown(ctx, r.storage.DataDir), "the database in PORTAL_DATA_DIR"
+		here, whose = replaced.Acronym, "the database in PORTAL_DATA_DIR"
 	}
 	if r.from.owner.Admit(here) != nil {
 		return fmt.Errorf("the backup is of town %s, and %s says %s. To restore it here all the same, give --town %[1]s", r.from.owner.Acronym, whose, here)
 	}
+	if theirs := r.from.owner; (here == "" || theirs.Acronym == "") && theirs.ID != "" && replaced.ID != "" && theirs.ID != replaced.ID {
+		fmt.Fprintln(r.out, "WARNING: it is a backup of another database than the one in PORTAL_DATA_DIR, and nothing shows that both are this town's.")
+	}
 	return nil
 }
 
-// recordedTown returns "" if dir has no database that can still be read.
-func recordedTown(ctx context.Context, dir string) string {
+// recordedOwner returns nobody if dir has no database that can still be read.
+func recordedOwner(ctx context.Context, dir string) town.Owner {
 	db, err := store.OpenReadOnly(ctx, dir)
 	if err != nil {
-		return ""
+		return town.Owner{}
 	}
 	defer db.Close()
 	owner, _ := town.Of(ctx, db)
-	return owner.Acronym
+	return owner
 }
 
 // checkBlobs refuses to restore a database that names blobs which it would not
@@ -179,14 +182,16 @@ func (r *restorer) run(ctx context.Context) error {
 	if r.storage.DatabaseURL != "" {
 		target := r.storage
 		target.Town = cmp.Or(target.Town, r.from.owner.Acronym) // an empty database may be another town's
-		if r.target, err = target.OpenMigrated(ctx); err != nil {
+		var holdsData bool
+		if r.target, holdsData, err = target.OpenToFill(ctx); err != nil {
 			return unchanged(err)
 		}
 		defer r.target.Close()
-		if done, err := r.checkTarget(ctx); err != nil {
-			return unchanged(err)
-		} else if done {
-			return r.finish()
+		if holdsData {
+			if err := r.checkFilledEarlier(ctx); err != nil {
+				return unchanged(err)
+			}
+			return r.finish(ctx)
 		}
 	}
 	if err := r.prepare(ctx); err != nil && r.plan.Step == preparing {
@@ -197,7 +202,7 @@ func (r *restorer) run(ctx context.Context) error {
 	if err := r.replace(ctx); err != nil {
 		return unfinished(err)
 	}
-	return r.finish()
+	return r.finish(ctx)
 }
 
 func unfinished(err error) error {
@@ -209,8 +214,8 @@ func (r *restorer) takeDataDir() (unlock func() error, err error) {
 	data := r.storage.DataDir
 	r.owner = ownerFor(data, r.from.dir)
 	// The service's user must be able to pass through any parent that is made here.
-	if err = os.MkdirAll(filepath.Dir(data), 0o755); err == nil {
-		err = os.MkdirAll(data, 0o700)
+	if err = makeDir(filepath.Dir(data), 0o755); err == nil {
+		err = makeDir(data, 0o700)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("PORTAL_DATA_DIR: %w. Make it a directory that belongs to the portal's user", err)
@@ -224,16 +229,15 @@ func (r *restorer) takeDataDir() (unlock func() error, err error) {
 	return unlock, nil
 }
 
-// checkTarget refuses a PostgreSQL database that holds data, unless it is what
-// an interrupted run put there from the same backup.
-func (r *restorer) checkTarget(ctx context.Context) (done bool, err error) {
-	err = r.target.Get(ctx, &done, `SELECT EXISTS (SELECT 1 FROM restores WHERE id = $1)`, r.plan.ID)
-	if done = done && r.plan.Backup == r.from.dir; err != nil || done {
-		return done, err
+// checkFilledEarlier refuses a PostgreSQL database that holds data, unless it is
+// what an interrupted run put there from the same backup.
+func (r *restorer) checkFilledEarlier(ctx context.Context) error {
+	if r.plan.Backup == r.from.dir {
+		var filled bool
+		if err := r.target.Get(ctx, &filled, `SELECT EXISTS (SELECT 1 FROM restores WHERE id = $1)`, r.plan.ID); err != nil || filled {
+			return err
+		}
 	}
-	if name, err := table.FirstWithData(ctx, r.target, table.Portable()); err != nil || name == "" {
-		return false, err
-	}
-	return false, errors.New("the database at DATABASE_URL holds data, and a restore deletes nothing. " +
+	return errors.New("the database at DATABASE_URL holds data, and a restore deletes nothing. " +
 		"Leave that one as it is, make an empty one with createdb, and point DATABASE_URL at it")
 }

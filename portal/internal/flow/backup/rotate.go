@@ -65,7 +65,7 @@ func Rotate(ctx context.Context, s upkeep.Storage, root string, keep int, out io
 }
 
 func lockRotation(ctx context.Context, root string, out io.Writer) (unlock func() error, err error) {
-	if err := os.MkdirAll(root, 0o700); err != nil {
+	if err := makeDir(root, 0o700); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(root, rotationLock), flock.SetPermissions(0o644))
@@ -116,7 +116,7 @@ func (m *maker) buildAs(ctx context.Context, dir string) error {
 	if err := os.Rename(m.stage, dir); err != nil {
 		return err
 	}
-	return syncDir(filepath.Dir(dir))
+	return upkeep.SyncDir(filepath.Dir(dir))
 }
 
 // removeOldest keeps some of the earlier backups that the new one supersedes,
@@ -141,6 +141,9 @@ func (m *maker) removeOldest(ctx context.Context, root string, earlier []manifes
 			keep--
 		default:
 			if err := os.Rename(dir, m.stage); err != nil {
+				return err
+			}
+			if err := upkeep.SyncDir(root); err != nil {
 				return err
 			}
 			if err := os.RemoveAll(m.stage); err != nil {

@@ -104,7 +104,7 @@ func (s *source) checkManifest(ctx context.Context) (sums, error) {
 // checkBlobs reads every blob, and compares it with the manifest and with the row that names it.
 func (s *source) checkBlobs(ctx context.Context, listed sums) error {
 	damaged := map[string]bool{}
-	err := walkBlobs(filepath.Join(s.dir, blobDir), func(key string) error {
+	err := upkeep.WalkBlobs(filepath.Join(s.dir, blobDir), func(key string) error {
 		name := blobName(key)
 		got, err := hashFile(ctx, under(s.dir, name))
 		if errors.Is(err, fs.ErrPermission) {
@@ -153,7 +153,7 @@ func (s *source) String() string {
 		whose = "town " + s.owner.Acronym
 	}
 	if s.manifest != nil {
-		when = "It was made at " + s.manifest.MadeAt.Format("2006-01-02 15:04:05 MST")
+		when = "It was made at " + s.manifest.MadeAt.Format(timeInText)
 	}
 	return fmt.Sprintf("%s: %s, schema %d, %d blobs. %s. Its ledger's head is %s", s.dir, whose, s.schema, len(s.files), when, s.head)
 }

@@ -144,7 +144,7 @@ var fates = map[string]fate{
 	"intake_gaps":       {key: []string{"began_at"}, rule: keepLive.earliest("ended_at").earliest("dismissed_at")},
 	"intake_last_test":  {rule: keepLive.filled("result")},
 	"last_backup":       {left: "it describes this data directory"},
-	"restores":          {left: "it describes this data directory"},
+	"restores":          {apart: "noteRecovered"},
 	"report_chunks":     {left: derived},
 	"report_progress":   {left: derived},
 	"gdi_slots":         {left: passing},

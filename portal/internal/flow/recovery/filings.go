@@ -14,17 +14,13 @@ func adaptFiling(p pair) { p.other["indexed_numbers"] = p.live.text("indexed_num
 
 // mergeFiling takes the filing whole from the database in which it got further.
 // Which of two repeats has the keys is settled once, and stays.
-func mergeFiling(p pair) row {
-	merged := unlessOwn(ahead).filled("replaced_by").earliest("signed_at").but(keepLive, "client_key", "draft_id")
-	if p.own.any(signedTwice) {
-		// GDI signed one document for each database. The later of them made it twice.
-		return merged(p).with(row{"signed_twice_at": newest("signed_at")(p)["signed_at"]}, "signed_twice_at")
-	}
-	return merged(p)
-}
+var mergeFiling = unlessOwn(ahead).filled("replaced_by").earliest("signed_at").but(keepLive, "client_key", "draft_id")
 
 // mergeAttempt follows its filing, unless the other side knows more of what GDI did with it.
 func mergeAttempt(p pair) row {
+	if live, other := p.live.text("document_id"), p.other.text("document_id"); live != "" && other != "" && live != other {
+		return p.pick(p.own.any(ahead)) // keepBothDocuments sees to the one that is displaced
+	}
 	known := func(r row) int { return slices.Index([]string{"queued", "failed", "signed"}, r.text("status")) }
 	merged := p.pick(known(p.live) > known(p.other) || known(p.live) == known(p.other) && p.own.any(ahead))
 	if merged.text("document_id") == "" { // a send that went unanswered in either may have been signed
@@ -66,8 +62,10 @@ func (m *merger) alignFilings(ctx context.Context) error {
 			if c.Ahead {
 				marks = append(marks, store.Row{c.ID, ahead})
 			}
+			if c.Forked() {
+				m.forked = append(m.forked, c)
+			}
 			if c.Documents != nil {
-				marks = append(marks, store.Row{c.ID, signedTwice})
 				m.report.clashes.add("filing %s was signed twice, as %s", c.ID, strings.Join(c.Documents, " and "))
 			}
 			if c.Cases != nil {
@@ -112,6 +110,20 @@ func (m *merger) findRepeat(ctx context.Context, theirs row) error {
 	return nil
 }
 
+// keepBothDocuments loses sight of no document that GDI made for either database.
+func (m *merger) keepBothDocuments(ctx context.Context) error {
+	for _, c := range m.forked {
+		events, err := c.KeepRivals(ctx, m.tx)
+		if err != nil {
+			return err
+		}
+		if err := m.graft.Append(ctx, events...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // settleRepeats lets only one of each two go on, and gives it the key.
 func (m *merger) settleRepeats(ctx context.Context) error {
 	for _, r := range m.repeats {
@@ -123,9 +135,12 @@ func (m *merger) settleRepeats(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if settled.SignedTwice {
+		switch {
+		case settled.SignedTwice:
 			m.report.clashes.add("filing %s repeats %s, and both were signed", settled.Extra, settled.Kept)
-		} else {
+		case settled.MayBeSigned:
+			m.report.clashes.add("filing %s repeats %s, and GDI may yet sign it too", settled.Extra, settled.Kept)
+		default:
 			m.report.clashes.add("filing %s repeats %s, and goes no further", settled.Extra, settled.Kept)
 		}
 		for _, holder := range []row{{"id": settled.Extra, r.column: noKey[r.column]}, {"id": settled.Kept, r.column: r.value}} {

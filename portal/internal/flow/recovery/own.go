@@ -26,9 +26,8 @@ func (a acts) any(kinds ...string) bool {
 const (
 	// touched is a row written after the other's last sign of life.
 	touched = "touched"
-	// ahead is a filing that got further here, and signedTwice one that each database had signed anew.
-	ahead       = "ahead"
-	signedTwice = "signed twice"
+	// ahead is a filing that got further here.
+	ahead = "ahead"
 	// needsContent is a filing whose content must stay.
 	needsContent = "needs content"
 )

@@ -27,13 +27,15 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/backup"
+	"github.com/gdi-portal/gdi-portal/portal/internal/record/filing"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // workDir, inside the live data directory, holds the private copy while a recovery runs.
 const workDir = "recovering"
 
-// Live is the portal to recover into. It must be migrated, and not be serving.
+// Live is the portal to recover into. It must not be serving.
 type Live struct {
 	DB      *store.DB
 	Ledger  *ledger.Ledger
@@ -46,6 +48,9 @@ type Live struct {
 // Run merges dir into the live portal, and writes to out what it did. If part of
 // dir cannot be read it commits the rest, and fails with [ErrIncomplete].
 func Run(ctx context.Context, live Live, dir string, out io.Writer) error {
+	if err := errors.Join(checkSchema(ctx, live.DB), checkIdle(dir, live)); err != nil {
+		return fmt.Errorf("nothing was recovered from %s: %w", dir, err)
+	}
 	work := filepath.Join(live.DataDir, workDir)
 	if err := os.RemoveAll(work); err != nil {
 		return err
@@ -62,8 +67,11 @@ func Run(ctx context.Context, live Live, dir string, out io.Writer) error {
 		return err
 	}
 	if i := slices.IndexFunc(earlier, func(e ledger.Event) bool { return e.Data.DatabaseSHA256 == other.sha256 && e.Data.Unread == "" }); i >= 0 {
-		_, err := fmt.Fprintf(out, "Nothing to do: event %d says that %s has been recovered.\n", earlier[i].Evidence.Seq, dir)
-		return err
+		fmt.Fprintf(out, "Nothing to do: event %d says that %s has been recovered.\n", earlier[i].Evidence.Seq, dir)
+		if err := live.DB.Write(ctx, func(tx *store.Tx) error { return backup.NoteSetAsideRecovered(ctx, tx, dir) }); err != nil {
+			return err
+		}
+		return backup.SayWhatIsLeft(ctx, live.DB, out)
 	}
 
 	var m *merger
@@ -72,7 +80,7 @@ func Run(ctx context.Context, live Live, dir string, out io.Writer) error {
 			if m != nil { // the private copy has been changed, so this cannot simply run again
 				return errors.New("a portal is using the database: stop every replica")
 			}
-			m = &merger{live: live, tx: tx, other: other, report: report{unread: other.unread, counts: map[string]int{}}}
+			m = &merger{live: live, tx: tx, other: other, earlier: earlier, report: report{unread: other.unread, counts: map[string]int{}}}
 			return m.run(ctx)
 		})
 	})
@@ -82,7 +90,10 @@ func Run(ctx context.Context, live Live, dir string, out io.Writer) error {
 	if err := live.DB.Checkpoint(ctx); err != nil { // what was erased again must not linger in the -wal
 		return err
 	}
-	return m.report.write(out, dir, m.graft, other.head)
+	if err := m.report.write(out, dir, m.graft, other.head); err != nil {
+		return err
+	}
+	return backup.SayWhatIsLeft(ctx, live.DB, out)
 }
 
 // merger is one recovery's transaction.
@@ -91,10 +102,14 @@ type merger struct {
 	tx    *store.Tx
 	other *source
 	graft *ledger.Graft
+	// earlier are the events of the recoveries before this one.
+	earlier []ledger.Event
 	// blank says that the live database held nothing that anyone would miss.
 	blank   bool
 	repeats []repeat
-	report  report
+	// forked are the filings for which each database has a document of its own.
+	forked []filing.Comparison
+	report report
 }
 
 func (m *merger) run(ctx context.Context) (err error) {
@@ -111,9 +126,10 @@ func (m *merger) run(ctx context.Context) (err error) {
 		return err
 	}
 	for _, step := range []func(context.Context) error{
-		m.checkTown, m.alignCitizens, m.alignCountryIDs, m.dropOrphans, m.alignNotices, m.alignStaff, m.alignFilings,
+		m.checkTown, m.checkNewer,
+		m.alignCitizens, m.alignCountryIDs, m.dropOrphans, m.alignNotices, m.alignStaff, m.alignFilings,
 		m.noteOwnEvents, m.noteOwnActs, m.noteOwnRows, m.eraseAgain, m.noteNeededContent,
-		m.takeEvents, m.removeRows, m.mergeTables, m.takeSeals, m.rebuildEvents, m.takeEarlierArrivals, m.finish,
+		m.takeEvents, m.removeRows, m.mergeTables, m.takeSeals, m.rebuildEvents, m.takeEarlierArrivals, m.noteRecovered, m.finish,
 	} {
 		if err := errors.Join(step(ctx), ctx.Err()); err != nil {
 			return err
@@ -128,11 +144,23 @@ func (m *merger) takeSeals(ctx context.Context) error {
 	return err
 }
 
+// noteRecovered ends the restore's concern, unless something could not be read.
+func (m *merger) noteRecovered(ctx context.Context) error {
+	theirs, err := backup.Restores(ctx, m.other.db)
+	if err != nil || m.report.unread.count > 0 {
+		return err
+	}
+	return backup.NoteRecovered(ctx, m.tx, m.other.dir, theirs)
+}
+
 // finish puts right what merging row by row leaves wrong, and records the
 // recovery, unless it found nothing new.
 func (m *merger) finish(ctx context.Context) error {
 	if len(m.report.counts) == 0 {
 		return nil
+	}
+	if err := m.keepBothDocuments(ctx); err != nil {
+		return err
 	}
 	if err := m.settleRepeats(ctx); err != nil {
 		return err

@@ -75,6 +75,7 @@ func (r *report) write(out io.Writer, dir string, graft *ledger.Graft, otherHead
 				"Have readers of the feed go back to after=%[1]d, and keep the directory: only it proves its later heads.\n", graft.Common.Seq)
 		}
 		fmt.Fprintf(out, "The ledger's head is now %s\n", graft.Head())
+		fmt.Fprintln(out, "That directory holds personal data, and no erasure reaches it.")
 	}
 	r.clashes.write(out, "For a person to look at")
 	if r.unread.write(out, "Could not be read"); r.unread.count > 0 {

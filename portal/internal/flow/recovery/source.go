@@ -12,18 +12,15 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/gofrs/flock"
-
 	"github.com/gdi-portal/gdi-portal/migrations"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/seal"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/table"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
 // source is the other data directory.
 type source struct {
+	dir string
 	// db is a private copy of its database: sound, at this build's schema, and free to change.
 	db    *store.DB
 	blobs fs.FS
@@ -44,10 +41,7 @@ const workTables = `
 // openSource only reads dir. Even opening a database in place would change it,
 // by applying its -wal.
 func openSource(ctx context.Context, dir, work string, live Live) (_ *source, err error) {
-	if err := checkIdle(dir, live); err != nil {
-		return nil, err
-	}
-	s := &source{blobs: os.DirFS(filepath.Join(dir, "blobs")), damaged: map[string]bool{}}
+	s := &source{dir: dir, blobs: os.DirFS(filepath.Join(dir, "blobs")), damaged: map[string]bool{}}
 	copied := filepath.Join(work, "copy")
 	if s.sha256, err = copyDatabase(dir, copied); err != nil {
 		return nil, err
@@ -66,22 +60,6 @@ func openSource(ctx context.Context, dir, work string, live Live) (_ *source, er
 		return nil, errors.Join(err, s.db.Close())
 	}
 	return s, nil
-}
-
-func checkIdle(dir string, live Live) error {
-	theirs, err := os.Stat(filepath.Join(dir, store.SQLiteFile))
-	if err != nil {
-		return fmt.Errorf("it is not a data directory: %w", err)
-	}
-	if ours, err := os.Stat(filepath.Join(live.DataDir, store.SQLiteFile)); err == nil && os.SameFile(ours, theirs) && !live.DB.Postgres() {
-		return errors.New("it is PORTAL_DATA_DIR itself; give the directory that restore set aside")
-	}
-	lock := flock.New(filepath.Join(dir, "serve.lock"), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	if free, err := lock.TryRLock(); err == nil && !free {
-		return errors.New("a portal is serving it; stop that one first")
-	}
-	return nil
 }
 
 func (s *source) prepare(ctx context.Context, work string) (err error) {
@@ -134,33 +112,4 @@ func copyFile(from, to string, hash io.Writer) error {
 	}
 	_, err = io.Copy(io.MultiWriter(out, hash), in)
 	return errors.Join(err, out.Close())
-}
-
-// checkTown lets through only what is shown to be the same town's, or goes into
-// a database that no portal has run on.
-func (m *merger) checkTown(ctx context.Context) error {
-	type identity struct {
-		town.Owner
-		Key string `db:"secret"`
-	}
-	const query = `SELECT acronym, id, coalesce((SELECT secret FROM receipt_key), '') AS secret FROM town`
-	var ours, theirs identity
-	if err := errors.Join(m.tx.Get(ctx, &ours, query), m.other.db.Get(ctx, &theirs, query)); err != nil {
-		return err
-	}
-	if ours.Acronym == "" {
-		ours.Acronym = town.Acronym(m.live.Town)
-	}
-	withData, err := table.FirstWithData(ctx, m.tx, table.Portable())
-	m.blank = withData == ""
-	shared := func(a, b string) bool { return a != "" && a == b }
-	switch {
-	case err != nil:
-		return err
-	case ours.Acronym != "" && theirs.Acronym != "" && ours.Acronym != theirs.Acronym:
-		return fmt.Errorf("it is the data of another town, %s, and this is %s", theirs.Acronym, ours.Acronym)
-	case shared(ours.Acronym, theirs.Acronym), shared(ours.ID, theirs.ID), shared(ours.Key, theirs.Key), m.graft.Common.Seq > 0, m.blank && ours.Key == "":
-		return nil
-	}
-	return errors.New("it seems to be the data of another town: it shares no history with this database, and they do not both have the same PORTAL_TOWN on record")
 }

@@ -45,7 +45,7 @@ func VerifyCopy(ctx context.Context, db *store.DB) error {
 	} else if verdict != "ok" {
 		return fmt.Errorf("the database is damaged: %s", verdict)
 	}
-	schema, err := schemaVersion(ctx, db)
+	schema, err := SchemaVersion(ctx, db)
 	if err != nil {
 		return fmt.Errorf("the database is not a portal's: %w", err)
 	}

@@ -101,7 +101,7 @@ func (c *checker) run(ctx context.Context) error {
 		return err
 	}
 	defer scratch.Close()
-	schema, err := schemaVersion(ctx, scratch)
+	schema, err := SchemaVersion(ctx, scratch)
 	if err != nil {
 		return err
 	}

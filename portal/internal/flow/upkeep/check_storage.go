@@ -58,7 +58,7 @@ func (c *checker) database(ctx context.Context, schema int) (db *store.DB, curre
 	}
 	var version int
 	if err == nil {
-		version, err = schemaVersion(ctx, db)
+		version, err = SchemaVersion(ctx, db)
 	}
 	if err == nil {
 		err = probeDatabase(ctx, db)

@@ -8,13 +8,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/blob"
-	"github.com/gdi-portal/gdi-portal/portal/internal/base/town"
 )
 
 // uploaders is how many blobs are on their way to a bucket at once.
@@ -37,14 +35,14 @@ func (m *move) moveBlobs(ctx context.Context, blobs *blob.Store) error {
 func (m *move) uploadAll(ctx context.Context, bucket *blob.Store) error {
 	files := os.DirFS(m.BlobDir())
 	var total, done int
-	if err := eachBlob(ctx, files, func(string) { total++ }); err != nil {
+	if err := WalkBlobs(m.BlobDir(), func(string) error { total++; return ctx.Err() }); err != nil {
 		return err
 	}
 	fmt.Fprintf(m.out, "Copying %d blobs to PORTAL_BLOB_URL.\n", total)
 	var reporting sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(uploaders)
-	walkErr := eachBlob(ctx, files, func(key string) {
+	walkErr := WalkBlobs(m.BlobDir(), func(key string) error {
 		group.Go(func() error {
 			if err := upload(ctx, files, bucket, key); err != nil {
 				return err
@@ -55,22 +53,12 @@ func (m *move) uploadAll(ctx context.Context, bucket *blob.Store) error {
 			m.report("  copied and compared %d of %d blobs (%d%%)\n", done, total, 100*done/max(total, 1))
 			return nil
 		})
+		return ctx.Err()
 	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
 	return walkErr
-}
-
-// eachBlob visits the files that are the town's data.
-func eachBlob(ctx context.Context, files fs.FS, visit func(key string)) error {
-	return fs.WalkDir(files, ".", func(key string, entry fs.DirEntry, err error) error {
-		unfinished := strings.Contains("/"+key, "/.")
-		if err == nil && !entry.IsDir() && !unfinished && !strings.HasPrefix(key, town.OwnersDir+"/") {
-			visit(key)
-		}
-		return errors.Join(err, ctx.Err())
-	})
 }
 
 // upload returns once the bucket gives back what the file has. It sends nothing

@@ -43,7 +43,7 @@ func markMoving(dir string) error {
 		return err
 	}
 	_, err = file.WriteString(markText)
-	return errors.Join(err, file.Sync(), file.Close(), syncNames(dir))
+	return errors.Join(err, file.Sync(), file.Close(), SyncDir(dir))
 }
 
 func markMoved(dir string) error {
@@ -53,14 +53,5 @@ func markMoved(dir string) error {
 	if err := os.Rename(filepath.Join(dir, movingMark), filepath.Join(dir, movedMark)); err != nil {
 		return err
 	}
-	return syncNames(dir)
-}
-
-// syncNames makes a directory's entries last through a power cut.
-func syncNames(dir string) error {
-	file, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
+	return SyncDir(dir)
 }

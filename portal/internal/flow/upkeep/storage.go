@@ -47,7 +47,7 @@ func (s Storage) Migrate(ctx context.Context, out io.Writer) error {
 		return err
 	}
 	defer db.Close()
-	version, err := schemaVersion(ctx, db)
+	version, err := SchemaVersion(ctx, db)
 	if err != nil {
 		return err
 	}
@@ -88,6 +88,22 @@ func (s Storage) OpenMigrated(ctx context.Context) (*store.DB, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// OpenToFill is OpenMigrated for a database that is to take a copy. One that
+// holds data is opened as it is, since the build that serves it may be an earlier one.
+func (s Storage) OpenToFill(ctx context.Context) (db *store.DB, holdsData bool, err error) {
+	if db, _, err = s.open(ctx); err != nil {
+		return nil, false, err
+	}
+	full, err := tableWithData(ctx, db)
+	if err == nil && full == "" {
+		_, err = s.bringUpToDate(ctx, db)
+	}
+	if err != nil {
+		return nil, false, errors.Join(err, db.Close())
+	}
+	return db, full != "", nil
 }
 
 // RenameTown corrects the acronym that the database has recorded.
@@ -174,7 +190,8 @@ func hasTable(ctx context.Context, db *store.DB, name string) (found bool, err e
 	return found, err
 }
 
-func schemaVersion(ctx context.Context, db *store.DB) (version int, err error) {
+// SchemaVersion returns the number of the last migration that a database has had.
+func SchemaVersion(ctx context.Context, db *store.DB) (version int, err error) {
 	err = db.Get(ctx, &version, `SELECT coalesce(max(version_id), 0) FROM goose_db_version`)
 	return version, err
 }

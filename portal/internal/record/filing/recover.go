@@ -20,6 +20,37 @@ type Comparison struct {
 	Ahead bool
 	// Documents and Cases hold both numbers, if each database got a different one from GDI.
 	Documents, Cases []string
+	// rivals are the attempts for which each database got a different document.
+	rivals []attempt
+}
+
+// Forked reports whether the two databases have different documents for one attempt.
+func (c Comparison) Forked() bool { return len(c.rivals) > 0 }
+
+// KeepRivals gives the merged filing, as further attempts, the documents that the
+// merge displaced and that GDI has signed or may yet. A second signature is then
+// noticed as any other is. The events are for the caller to append.
+func (c Comparison) KeepRivals(ctx context.Context, tx *store.Tx) ([]ledger.Event, error) {
+	f, err := lockFiling(ctx, tx, c.ID)
+	if err != nil {
+		return nil, err
+	}
+	for _, rival := range c.rivals {
+		if !rival.live() || slices.ContainsFunc(f.attempts, func(a *attempt) bool { return a.DocumentID == rival.DocumentID }) {
+			continue
+		}
+		if f.Status == Pending { // nothing more is sent while a document may be signed
+			f.current().drop()
+			f.Status = Signing
+		}
+		rival.Number = len(f.attempts) + 1
+		f.attempts = append(f.attempts, &rival)
+		if rival.Status == AttemptSigned {
+			rival.Status = AttemptQueued // so that its signature is news
+			f.signed(&rival, rival.OfficialNumber)
+		}
+	}
+	return f.events, save(ctx, tx, f)
 }
 
 // Compare compares those of some filings that both databases have.
@@ -40,6 +71,11 @@ func Compare(ctx context.Context, first, second store.Querier, ids []string) (co
 		}
 		if a.CaseID != "" && b.CaseID != "" && a.CaseID != b.CaseID {
 			c.Cases = []string{cmp.Or(a.CaseNumber, a.CaseID), cmp.Or(b.CaseNumber, b.CaseID)}
+		}
+		for i := range min(len(a.attempts), len(b.attempts)) {
+			if one, other := a.attempts[i], b.attempts[i]; one.DocumentID != "" && other.DocumentID != "" && one.DocumentID != other.DocumentID {
+				c.rivals = append(c.rivals, *one, *other)
+			}
 		}
 		compared = append(compared, c)
 	}
@@ -102,6 +138,8 @@ type Repeat struct {
 	Kept, Extra string
 	// SignedTwice says that GDI had signed a document for each.
 	SignedTwice bool
+	// MayBeSigned says that GDI has, or may have, a document of the extra one that is not signed yet.
+	MayBeSigned bool
 	// Events are for the caller to append.
 	Events []ledger.Event
 }
@@ -119,6 +157,7 @@ func SettleRepeat(ctx context.Context, tx *store.Tx, oneID, otherID string) (Rep
 		kept, extra = extra, kept
 	}
 	r := Repeat{Kept: kept.ID, Extra: extra.ID, SignedTwice: extra.Status == Signed && extra.DocumentID != kept.DocumentID}
+	r.MayBeSigned = extra.Status != Signed && extra.anyLive() && (extra.documentID() == "" || extra.documentID() != kept.documentID())
 	f := extra.filing
 	if f.now = tx.Now(); r.SignedTwice {
 		f.SignedTwiceAt = new(f.now)
