@@ -55,12 +55,8 @@ func TestCommandsBesideServeAndSim(t *testing.T) {
 		start(t, database, "ledger", "verify", "--head", "").fails("--head")
 
 		dir := filepath.Join(t.TempDir(), "backup")
-		if backup := start(t, database, "backup", dir); db.URL != "" {
-			backup.fails("pg_dump")
-		} else {
-			contains(t, backup.exits(0), head)
-			start(t, nil, "ledger", "verify", "--data-dir", dir, "--head", head).exits(0)
-		}
+		contains(t, start(t, database, "backup", dir).exits(0), head)
+		start(t, nil, "ledger", "verify", "--data-dir", dir, "--head", head).exits(0)
 		start(t, database, "migrate").exits(0)
 
 		serve.stop()

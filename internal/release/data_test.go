@@ -47,6 +47,12 @@ func eachDatabase(t *testing.T, test func(t *testing.T, s *Site, story Story, fi
 	})
 }
 
+// expected is a recorded reply, with what its release got wrong put right.
+func (s *Site) expected(story Story, recorded []byte) string {
+	// The archive's backlog counted four unread events, which name two documents.
+	return strings.Replace(s.readdress(story, recorded), `"archive": 4`, `"archive": 2`, 1)
+}
+
 func TestRepliesKeepAllThatTheyHad(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, s *Site, story Story, fixture fs.FS) {
 		for _, then := range readJSON[[]reply](t, fixture, "replies.json") {
@@ -58,7 +64,7 @@ func TestRepliesKeepAllThatTheyHad(t *testing.T) {
 			if now.Status != then.Status || now.Type != then.Type {
 				t.Errorf("GET %s was %d %s and is %d %s %.300s", then.Path, then.Status, then.Type, now.Status, now.Type, now.Body)
 			} else if then.Body != nil {
-				if lost := missing(parse(t, s.readdress(story, then.Body)), parse(t, string(now.Body))); lost != "" {
+				if lost := missing(parse(t, s.expected(story, then.Body)), parse(t, string(now.Body))); lost != "" {
 					t.Errorf("GET %s: body%s", then.Path, lost)
 				}
 			}

@@ -24,7 +24,7 @@ func TestADirectoryThatWasNeverUpgradedMoves(t *testing.T) {
 			if then.Body == nil {
 				continue
 			}
-			if lost := missing(parse(t, s.readdress(story, then.Body)), parse(t, string(s.get(then.Path).Body))); lost != "" {
+			if lost := missing(parse(t, s.expected(story, then.Body)), parse(t, string(s.get(then.Path).Body))); lost != "" {
 				t.Errorf("GET %s: body%s", then.Path, lost)
 			}
 		}

@@ -39,7 +39,7 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	// These tests mostly wait for River's polling, so more of them than there
+	// These tests often wait, for a database or a browser, so more of them than there
 	// are cores can run at once. A -parallel on the command line still wins.
 	if err := flag.Set("test.parallel", "6"); err != nil {
 		panic(err)

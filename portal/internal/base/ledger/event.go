@@ -146,6 +146,7 @@ func (e Event) complete(api string, now time.Time) Event {
 		&d.ActorID, &d.ActorKind, &d.ActorVia, &d.Business, &d.CallbackSHA256, &d.CaseID, &d.CitizenID, &d.ContentSHA256,
 		&d.Date, &d.DayName, &d.Days, &d.DocumentID, &d.EndpointID, &d.FilingID, &d.MailingID, &d.NoticeID,
 		&d.OfficialNumber, &d.PDFSHA256, &d.Rule, &d.RuleID, &d.Source, &d.Terms, &d.Year,
+		&d.AfterSeq, &d.CommonHead, &d.Counts, &d.DatabaseSHA256, &d.Origin, &d.OtherHead, &d.Unread,
 	} {
 		*s = plain(*s)
 	}
