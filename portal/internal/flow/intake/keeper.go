@@ -34,7 +34,8 @@ type keeper struct {
 	next       *batch
 	committing bool
 	lingering  bool
-	// When a crowd first and last shared a commit, in the latest burst.
+	crowded    bool // a crowd shares the commit that is under way
+	// When the latest burst began, and when a crowd's commit last ended.
 	crowdedSince, crowdedAt time.Time
 }
 
@@ -82,12 +83,7 @@ func (k *keeper) commitAll() {
 		k.mu.Lock()
 		b := k.next
 		k.next, k.committing = nil, b != nil
-		if b != nil && len(b.callbacks) >= crowd {
-			if time.Since(k.crowdedAt) >= lull {
-				k.crowdedSince = time.Now()
-			}
-			k.crowdedAt = time.Now()
-		}
+		k.noteCrowd(b != nil && len(b.callbacks) >= crowd)
 		k.mu.Unlock()
 		if b == nil {
 			return
@@ -125,9 +121,19 @@ func (k *keeper) announce() {
 	})
 }
 
+// noteCrowd takes whether a crowd shares the commit that now follows the last. The caller holds mu.
+func (k *keeper) noteCrowd(crowded bool) {
+	if k.crowded {
+		k.crowdedAt = time.Now()
+	} else if crowded && time.Since(k.crowdedAt) >= lull {
+		k.crowdedSince = time.Now()
+	}
+	k.crowded = crowded
+}
+
 // burst reports whether callbacks are crowding in, and for how long they have been.
 func (k *keeper) burst() (lasted time.Duration, underWay bool) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	return time.Since(k.crowdedSince), time.Since(k.crowdedAt) < lull
+	return time.Since(k.crowdedSince), k.crowded || time.Since(k.crowdedAt) < lull
 }

@@ -18,8 +18,8 @@ const (
 	lease = 2 * time.Minute
 	// lookEvery is how soon a replica finds what one that has died left due.
 	lookEvery = 30 * time.Second
-	// A ledger that grows by burstEvents between two looks is in a burst, and is
-	// looked at again after burstPause.
+	// A ledger that grows by burstEvents between two looks is in a burst, which
+	// has ended once it has not done so for burstPause.
 	burstEvents = 100
 	burstPause  = time.Second
 )
@@ -58,10 +58,12 @@ func (s *Service) follow(ctx context.Context) (more bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	grown := head.Seq - s.lastHead
-	if s.lastHead = head.Seq; grown >= burstEvents {
+	if head.Seq-s.lastHead >= burstEvents {
+		s.burstUntil = s.db.Now().Add(burstPause)
+	}
+	if s.lastHead = head.Seq; s.db.Now().Before(s.burstUntil) {
 		if waiting, err := s.anyUntried(ctx); err != nil || waiting {
-			s.finder.NudgeAt(s.db.Now().Add(burstPause))
+			s.finder.NudgeAt(s.burstUntil)
 			return false, err
 		}
 	}

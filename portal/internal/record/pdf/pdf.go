@@ -59,9 +59,10 @@ type Service struct {
 	clicked chan clicked
 	copiers []*jobs.Loop
 
-	follower *ledger.Follower
-	finder   *jobs.Loop // runs follow
-	lastHead int64      // of the ledger, at its last look
+	follower   *ledger.Follower
+	finder     *jobs.Loop // runs follow
+	lastHead   int64      // of the ledger, at its last look
+	burstUntil time.Time
 
 	picking     sync.Mutex // one copier picks at a time
 	retriesTurn bool       // whether a retry or a recheck goes next; guarded by picking
