@@ -2,12 +2,11 @@ package store
 
 import (
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 )
 
-// rowsPerStatement is where larger statements stop paying on PostgreSQL.
+// rowsPerStatement is the longest list of VALUES that PostgreSQL is sent.
 const rowsPerStatement = 100
 
 // Row is the values of one row to insert, in the order of its columns.
@@ -20,24 +19,23 @@ func (db *DB) Insert(ctx context.Context, into string, rows []Row) error {
 		return db.Write(ctx, func(tx *Tx) error { return tx.Insert(ctx, into, rows) })
 	}
 	query, args := db.bind(insertSQL(into, rows))
-	_, err := db.writer.ExecContext(ctx, query+returningDurably, args...)
+	_, err := db.writer.ExecContext(ctx, "WITH inserted AS ("+query+") "+selectDurably, args...)
 	return err
 }
 
 // Insert adds rows to a table, given as "table (column, ...)", in the way that
 // is fastest on each database.
 func (tx *Tx) Insert(ctx context.Context, into string, rows []Row) error {
-	if !tx.db.postgres {
+	switch {
+	case !tx.db.postgres || len(rows) == 0:
 		_, err := tx.insertEach(ctx, into, rows, "")
 		return err
+	case len(rows) > rowsPerStatement:
+		return tx.copyRows(ctx, into, rows)
 	}
-	for chunk := range slices.Chunk(rows, rowsPerStatement) {
-		query, args := insertSQL(into, chunk)
-		if _, err := tx.Exec(ctx, query, args...); err != nil {
-			return err
-		}
-	}
-	return nil
+	query, args := insertSQL(into, rows)
+	_, err := tx.Exec(ctx, query, args...)
+	return err
 }
 
 // InsertNew is Insert that skips each row which would break a unique key, and
@@ -45,22 +43,32 @@ func (tx *Tx) Insert(ctx context.Context, into string, rows []Row) error {
 // column named id.
 func (tx *Tx) InsertNew(ctx context.Context, into string, rows []Row) (added []bool, err error) {
 	const skip = " ON CONFLICT DO NOTHING"
-	if !tx.db.postgres {
+	var (
+		query string
+		args  []any
+	)
+	switch {
+	case !tx.db.postgres || len(rows) == 0:
 		return tx.insertEach(ctx, into, rows, skip)
-	}
-	for chunk := range slices.Chunk(rows, rowsPerStatement) {
-		query, args := insertSQL(into, chunk)
-		var ids []string
-		if err := tx.Select(ctx, &ids, query+skip+" RETURNING id", args...); err != nil {
+	case len(rows) <= rowsPerStatement:
+		query, args = insertSQL(into, rows)
+	default:
+		if query, args, err = insertArraysSQL(into, rows); err != nil {
 			return nil, err
 		}
-		for _, row := range chunk {
-			i := slices.IndexFunc(ids, func(id string) bool { return id == argument(row[0]) })
-			if i >= 0 {
-				ids = slices.Delete(ids, i, i+1) // of two rows with one id, only the first was added
-			}
-			added = append(added, i >= 0)
-		}
+	}
+	var ids []string
+	if err := tx.Select(ctx, &ids, query+skip+" RETURNING id", args...); err != nil {
+		return nil, err
+	}
+	inserted := make(map[string]bool, len(ids))
+	for _, id := range ids {
+		inserted[id] = true
+	}
+	for _, row := range rows {
+		id, _ := argument(row[0]).(string)
+		added = append(added, inserted[id])
+		delete(inserted, id) // of two rows with one id, only the first was added
 	}
 	return added, nil
 }

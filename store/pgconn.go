@@ -21,8 +21,8 @@ const (
 	migrationTerms = durable + `SELECT set_config(name, '0', true) FROM pg_settings
 		WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')`
 
-	// returningDurably ends an INSERT that is a transaction by itself.
-	returningDurably = ` RETURNING set_config('synchronous_commit', 'on', true)`
+	// selectDurably ends a statement that is a transaction by itself.
+	selectDurably = `SELECT set_config('synchronous_commit', 'on', true)`
 )
 
 // postgresConnector opens connections whose transactions begin as above, those

@@ -19,10 +19,12 @@ const (
 	sqliteBusyTimeout = "busy_timeout(10000)"
 
 	sqliteCommon = "_pragma=" + sqliteBusyTimeout + "&_time_format=sqlite&_timezone=UTC"
-	sqliteReader = sqliteCommon + "&_pragma=query_only(1)"
+	// Any commit empties a reader's cache, so a larger one would seldom pay for its memory.
+	sqliteReader = sqliteCommon + "&_pragma=query_only(1)&_pragma=cache_size(-512)"
 	// secure_delete keeps what retention erases from lingering in free pages.
 	sqliteWriter = sqliteCommon + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
-		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-8192)"
+		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-8192)" +
+		"&_pragma=wal_autocheckpoint(4000)"
 
 	sqliteReaders = 4
 )

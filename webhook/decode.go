@@ -1,11 +1,13 @@
 package webhook
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // decode fills v from a JSON body, leaving at zero any field whose value is of
@@ -29,6 +31,8 @@ type text string
 
 func (t *text) UnmarshalJSON(data []byte) error {
 	switch c := data[0]; {
+	case c == '"' && !bytes.ContainsRune(data, '\\') && utf8.Valid(data): // as nearly all are
+		*t = text(data[1 : len(data)-1])
 	case c == '"':
 		return json.Unmarshal(data, (*string)(t))
 	case c == '-' || '0' <= c && c <= '9':

@@ -21,7 +21,7 @@ const (
 )
 
 // patience is how long a burst may keep what it brings from being applied.
-const patience = 5 * time.Second
+const patience = 10 * time.Second
 
 // load is the next callbacks to apply.
 type load struct {
