@@ -22,9 +22,10 @@ const (
 	// Any commit empties a reader's cache, so a larger one would seldom pay for its memory.
 	sqliteReader = sqliteCommon + "&_pragma=query_only(1)&_pragma=cache_size(-512)"
 	// secure_delete keeps what retention erases from lingering in free pages.
+	// A longer log copies an index's pages back less often.
 	sqliteWriter = sqliteCommon + "&_txlock=immediate&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 		"&_pragma=foreign_keys(1)&_pragma=secure_delete(1)&_pragma=journal_size_limit(67108864)&_pragma=cache_size(-8192)" +
-		"&_pragma=wal_autocheckpoint(4000)"
+		"&_pragma=wal_autocheckpoint(10000)"
 
 	sqliteReaders = 4
 )

@@ -11,6 +11,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -45,16 +46,35 @@ func (l *Ledger) chain(ctx context.Context, tx *store.Tx, events []Event) error 
 	}
 	rows := make([]store.Row, len(events))
 	for i, e := range events {
-		e = e.complete(l.api, tx.Now())
-		canonical, err := encode(&e)
-		if err != nil {
+		var err error
+		if rows[i], err = head.link(e.complete(l.api, tx.Now())); err != nil {
 			return err
 		}
-		next := head.next(canonical)
-		line := fmt.Sprintf(`%s,"evidence":{"seq":%d,"hash":"%s","prev_hash":"%s"}}`,
-			canonical[:len(canonical)-1], next.Seq, next.Hash, head.Hash)
-		rows[i] = store.Row{next.Seq, e.Type, store.Null(e.Data.NoticeID), store.Null(e.Data.FilingID), line}
-		head = next
+	}
+	return insert(ctx, tx, rows, head)
+}
+
+// link moves h past e, and returns e's row.
+func (h *Head) link(e Event) (store.Row, error) {
+	e.Evidence = Evidence{}
+	canonical, err := encode(&e)
+	if err != nil {
+		return nil, err
+	}
+	previous := h.Hash
+	*h = h.next(canonical)
+	return rowOf(h.Seq, e, string(canonical[:len(canonical)-1])+evidenceKey+
+		`{"seq":`+strconv.FormatInt(h.Seq, 10)+`,"hash":"`+h.Hash+`","prev_hash":"`+previous+`"}}`), nil
+}
+
+func rowOf(seq int64, e Event, line string) store.Row {
+	return store.Row{seq, e.Type, store.Null(e.Data.NoticeID), store.Null(e.Data.FilingID), line}
+}
+
+// insert stores rows that continue the chain as far as head.
+func insert(ctx context.Context, tx *store.Tx, rows []store.Row, head Head) error {
+	if len(rows) == 0 {
+		return nil
 	}
 	if err := tx.Insert(ctx, "ledger_events (seq, type, notification_id, filing_id, line)", rows); err != nil {
 		return err

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 
 	"github.com/gdi-portal/gdi-portal/store"
@@ -75,14 +74,14 @@ func (g *Graft) Take(ctx context.Context, events []Event) error {
 		place := Head{Seq: e.Evidence.Seq, Hash: e.Evidence.Hash}
 		if place.Seq == g.head.Seq+1 && e.Evidence.PrevHash == g.head.Hash {
 			g.head, g.Common = place, place
-			rows[i] = g.row(e, string(e.Line))
+			rows[i] = rowOf(g.head.Seq, e, string(e.Line))
 			continue
 		}
 		if e.Data.Origin == "" {
 			e.Data.Origin = place.String()
 		}
 		var err error
-		if rows[i], err = g.link(e); err != nil {
+		if rows[i], err = g.head.link(e); err != nil {
 			return err
 		}
 		for _, c := range g.cursors {
@@ -91,7 +90,7 @@ func (g *Graft) Take(ctx context.Context, events []Event) error {
 			}
 		}
 	}
-	return g.write(ctx, rows)
+	return insert(ctx, g.tx, rows, g.head)
 }
 
 // SkipSeen keeps each follower from doing again what it did in the other ledger.
@@ -120,40 +119,12 @@ func (g *Graft) Skip(ctx context.Context, follower string, after, upTo int64) er
 func (g *Graft) Append(ctx context.Context, events ...Event) (err error) {
 	rows := make([]store.Row, len(events))
 	for i, e := range events {
-		if rows[i], err = g.link(e.complete(g.ledger.api, g.tx.Now())); err != nil {
+		if rows[i], err = g.head.link(e.complete(g.ledger.api, g.tx.Now())); err != nil {
 			return err
 		}
 	}
-	return g.write(ctx, rows)
+	return insert(ctx, g.tx, rows, g.head)
 }
 
 // Head returns where the ledger now ends.
 func (g *Graft) Head() Head { return g.head }
-
-// link makes e the next event, and returns its row.
-func (g *Graft) link(e Event) (store.Row, error) {
-	e.Evidence = Evidence{}
-	canonical, err := encode(&e)
-	if err != nil {
-		return nil, err
-	}
-	previous := g.head
-	g.head = previous.next(canonical)
-	return g.row(e, fmt.Sprintf(`%s%s{"seq":%d,"hash":"%s","prev_hash":"%s"}}`,
-		canonical[:len(canonical)-1], evidenceKey, g.head.Seq, g.head.Hash, previous.Hash)), nil
-}
-
-func (g *Graft) row(e Event, line string) store.Row {
-	return store.Row{g.head.Seq, e.Type, store.Null(e.Data.NoticeID), store.Null(e.Data.FilingID), line}
-}
-
-func (g *Graft) write(ctx context.Context, rows []store.Row) error {
-	if len(rows) == 0 {
-		return nil
-	}
-	if err := g.tx.Insert(ctx, "ledger_events (seq, type, notification_id, filing_id, line)", rows); err != nil {
-		return err
-	}
-	_, err := g.tx.Exec(ctx, `UPDATE ledger_head SET seq = $1, hash = $2`, g.head.Seq, g.head.Hash)
-	return err
-}

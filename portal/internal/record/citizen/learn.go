@@ -35,11 +35,19 @@ func (s *Service) Learn(ctx context.Context, tx *store.Tx, seen []Seen) (ids []s
 		one := &seen[i]
 		one.GDIID, one.CountryID, one.FullName = gdiid.Clean(one.GDIID), strings.TrimSpace(store.Text(one.CountryID)), store.Text(one.FullName)
 	}
-	d, err := loadDirectory(ctx, tx, seen)
+	known, err := selectKnown(ctx, tx, seen)
+	if err != nil {
+		return nil, err
+	}
+	d, err := loadDirectory(ctx, tx, slices.DeleteFunc(slices.Clone(seen), func(one Seen) bool { return known[one.GDIID].Seen == one }))
 	if err != nil {
 		return nil, err
 	}
 	for _, one := range seen {
+		if k, ok := known[one.GDIID]; ok && k.Seen == one && d.byGDIID[one.GDIID] == nil { // no news, and no other news touches them
+			ids = append(ids, k.id)
+			continue
+		}
 		r := d.rowOf(one, tx.Now())
 		r.learnName(one)
 		r.Estado = cmp.Or(one.Estado, r.Estado)

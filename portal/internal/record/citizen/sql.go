@@ -66,6 +66,28 @@ func selectBy(ctx context.Context, q store.Querier, column string, values []stri
 	return rows, err
 }
 
+// known is a citizen's ID, and the callback that would tell nothing new of them.
+type known struct {
+	id string
+	Seen
+}
+
+// selectKnown returns, by UUID, those in seen who have a row. Most callbacks
+// repeat what is known, and this is far less to read than their whole rows.
+func selectKnown(ctx context.Context, tx *store.Tx, seen []Seen) (map[string]known, error) {
+	gdiIDs := make([]string, len(seen))
+	for i, one := range seen {
+		gdiIDs[i] = one.GDIID
+	}
+	var rows []row
+	err := tx.Select(ctx, &rows, `SELECT id, gdi_id, country_id, full_name FROM citizens WHERE gdi_id IN ($1)`, gdiIDs)
+	byGDIID := make(map[string]known, len(rows))
+	for _, r := range rows {
+		byGDIID[r.GDIID] = known{r.ID, Seen{GDIID: r.GDIID, CountryID: r.CountryID, FullName: r.FullName}}
+	}
+	return byGDIID, err
+}
+
 func selectPerson(ctx context.Context, q store.Querier, r ref) (rows []row, err error) {
 	shared := key(r.countryID)
 	if r.uuid != "" {
