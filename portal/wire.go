@@ -96,7 +96,7 @@ func (p *Portal) wire(ctx context.Context) (err error) {
 		return err
 	}
 	s.Sessions = session.New(db, p.jobs, session.Config{PortalURL: p.public, AdminToken: cfg.consoleToken(), Citizens: s.Citizens, Tokens: s.Tokens})
-	s.Spreadsheets = spreadsheet.Config{Zone: p.zone, Log: log}
+	s.Zone, s.Spreadsheets = p.zone, spreadsheet.Config{Zone: p.zone, Log: log}
 	s.Desk = &desk.Service{DB: db, Citizens: s.Citizens, Notices: s.Notices, Filings: s.Filings, Mandates: s.Mandates}
 	s.Desk.Declare(p.jobs)
 	s.Activity = &activity.Reader{

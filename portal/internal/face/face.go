@@ -3,6 +3,8 @@
 package face
 
 import (
+	"time"
+
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/once"
@@ -59,4 +61,7 @@ type Services struct {
 	Status       *status.Reader
 	Submissions  *submission.Service
 	Tokens       *token.Service
+
+	// Zone is the town's.
+	Zone *time.Location
 }

@@ -1,4 +1,4 @@
-// Package fold puts text in the form in which searches compare it.
+// Package fold puts text in the forms in which it is stored and compared.
 package fold
 
 import (
@@ -19,4 +19,9 @@ func Text(text string) string {
 		}
 		return unicode.ToLower(r)
 	}, norm.NFKD.String(text))
+}
+
+// Line returns typed text on one line, with one space between its words.
+func Line(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }

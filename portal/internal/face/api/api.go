@@ -19,6 +19,7 @@ import (
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/ledger"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/spool"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 )
 
 // Prefix is where the API is mounted.
@@ -39,11 +40,7 @@ func (s *Server) Handler() http.Handler {
 	router.Use(jsonBody)
 	router.NotFound(func(w http.ResponseWriter, r *http.Request) { s.writeProblem(w, r, fault.ErrNotFound) })
 	router.MethodNotAllowed(func(w http.ResponseWriter, r *http.Request) {
-		for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
-			if router.Match(chi.NewRouteContext(), method, chi.RouteContext(r.Context()).RoutePath) {
-				w.Header().Add("Allow", method)
-			}
-		}
+		w.Header()["Allow"] = front.Allowed(router, chi.RouteContext(r.Context()).RoutePath)
 		s.writeProblem(w, r, &fault.Error{Status: http.StatusMethodNotAllowed, Message: "this route does not take " + r.Method})
 	})
 

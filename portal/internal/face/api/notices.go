@@ -87,7 +87,7 @@ func (s *Server) listNotices(reply func(notice.Notice) notification) func(contex
 
 func (s *Server) noticeFilter(ctx context.Context, q NoticeFilter) (f notice.Filter, err error) {
 	f = notice.Filter{CaseNumber: q.CaseNumber, OfficialNumber: q.OfficialNumber}
-	if f.Period, err = period.Parse(q.Since, q.Until, s.Spreadsheets.Zone); err != nil {
+	if f.Period, err = period.Parse(q.Since, q.Until, s.Zone); err != nil {
 		return f, err
 	}
 	var bad []fault.Field

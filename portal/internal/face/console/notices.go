@@ -100,7 +100,7 @@ func (s *server) searchForm(v *view.Visit) (f noticeForm, err error) {
 	} else {
 		f.Values.Del("estado")
 	}
-	f.Filter.Period, err = period.Parse(f.Value("since"), f.Value("until"), s.Spreadsheets.Zone)
+	f.Filter.Period, err = period.Parse(f.Value("since"), f.Value("until"), s.Zone)
 	if f.Refused(err, periodAdvice) {
 		return f, nil
 	}

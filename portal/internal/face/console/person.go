@@ -142,7 +142,7 @@ func (s *server) validate(v *view.Visit) error {
 func (s *server) recordMandate(v *view.Visit) error {
 	form := v.Typed()
 	r := mandate.Request{Representative: form.Value("representative"), Basis: form.Value("basis"), Powers: form.Values["scopes"]}
-	if lasting, err := period.Parse("", form.Value("expires_at"), s.Spreadsheets.Zone); err != nil {
+	if lasting, err := period.Parse("", form.Value("expires_at"), s.Zone); err != nil {
 		r.ExpiresAt = new(time.Time) // long past, so Grant refuses it along with any other field
 	} else if !lasting.Until.IsZero() {
 		r.ExpiresAt = new(lasting.Until.Add(-time.Second))

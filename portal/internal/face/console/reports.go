@@ -43,7 +43,7 @@ func (c periodChoice) Path() string { return withQuery(reportsPath, c.query) }
 
 // periodChoices are spelt out as days, so that a saved link keeps its period. The first is the default.
 func (s *server) periodChoices() []periodChoice {
-	today := s.Now().In(s.Spreadsheets.Zone)
+	today := s.Now().In(s.Zone)
 	year, month, _ := today.Date()
 	first := func(month time.Month, year int) time.Time { return time.Date(year, month, 1, 0, 0, 0, 0, time.UTC) }
 	days := func(since, until time.Time) url.Values {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face"
+	"github.com/gdi-portal/gdi-portal/portal/internal/face/front"
 	"github.com/gdi-portal/gdi-portal/portal/internal/face/view"
 	"github.com/gdi-portal/gdi-portal/portal/internal/flow/download"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -101,13 +102,7 @@ func Routes(router chi.Router, cfg Config) error {
 
 	router.NotFound(s.public(func(*view.Visit, citizen.Citizen) error { return fault.ErrNotFound }))
 	router.MethodNotAllowed(pages.Handle(func(v *view.Visit) error {
-		var allowed []string
-		for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost} {
-			if router.Match(chi.NewRouteContext(), method, v.R.URL.EscapedPath()) {
-				allowed = append(allowed, method)
-			}
-		}
-		v.W.Header().Set("Allow", strings.Join(allowed, ", "))
+		v.W.Header().Set("Allow", strings.Join(front.Allowed(router, v.R.URL.EscapedPath()), ", "))
 		return &fault.Error{Status: http.StatusMethodNotAllowed}
 	}))
 	return nil

@@ -2,11 +2,10 @@ package calendar
 
 import (
 	"fmt"
-	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -36,7 +35,7 @@ func parseDay(text string) (Date, error) {
 }
 
 func oneLine(text string, limit int) (string, error) {
-	text = strings.Join(strings.FieldsFunc(store.Text(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	text = fold.Line(store.Text(text))
 	if text == "" || utf8.RuneCountInString(text) > limit {
 		return "", fmt.Errorf("must have 1 to %d characters", limit)
 	}

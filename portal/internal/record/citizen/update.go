@@ -5,13 +5,13 @@ import (
 	"context"
 	"strings"
 	"time"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/audit"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/gateway"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/warning"
 	"github.com/gdi-portal/gdi-portal/store"
@@ -124,14 +124,10 @@ func want(rows []row, name, estado string) {
 	main.WantName, main.WantEstado = name, estado
 }
 
-func tidyName(name string) string {
-	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
-}
-
 func (u Update) clean() (c change, err error) {
 	var bad []fault.Field
 	if u.FullName != nil {
-		c.name = tidyName(*u.FullName)
+		c.name = fold.Line(*u.FullName)
 		if c.name == "" || utf8.RuneCountInString(c.name) > maxName {
 			bad = append(bad, fault.Field{Name: "full_name", Message: "must have 1 to 100 characters: GDI cannot sign with a longer name"})
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
+	"github.com/gdi-portal/gdi-portal/portal/internal/base/fold"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -25,8 +26,8 @@ func (s *Service) Vouch(ctx context.Context, c Citizen, name string) error {
 		}
 		to := change{estado: validatedUnlessBlocked}
 		if c.FullName == "" {
-			runes := []rune(tidyName(name))
-			to.name = tidyName(string(runes[:min(len(runes), maxName)]))
+			runes := []rune(fold.Line(name))
+			to.name = fold.Line(string(runes[:min(len(runes), maxName)]))
 		}
 		_, err = s.apply(ctx, tx, actor.System(), actor.ValidateCitizen, who, to)
 		return err
