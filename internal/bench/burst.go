@@ -68,12 +68,12 @@ func (b *bench) reportBurst(plain, portal side) {
 	rate := func(s side) string { return fmt.Sprintf("%.0f", float64(b.burst)/median(s.acknowledged).Seconds()) }
 	faster := ratio(median(plain.acknowledged), median(portal.acknowledged))
 	later := ratio(median(portal.listed), median(plain.acknowledged))
-	p99Limit, laterLimit := max(50*time.Millisecond, median(plain.p99)), 1.25
+	p99Limit, fasterLimit, laterLimit := max(50*time.Millisecond, median(plain.p99)), 2.0, 1.0
 	if b.databaseURL != "" {
-		laterLimit = 3
+		fasterLimit, laterLimit = 1.5, 1.5
 	}
 	b.table.section(fmt.Sprintf("%d notices on %d connections, median of %d", b.burst, b.connections, b.repeats), "plain", "portal")
-	b.table.row("callbacks acknowledged a second", rate(plain), rate(portal), times(faster), "at least 1× (the aim is 2×)", verdict(faster >= 1))
+	b.table.row("callbacks acknowledged a second", rate(plain), rate(portal), times(faster), fmt.Sprintf("at least %g×", fasterLimit), verdict(faster >= fasterLimit))
 	b.table.row("p99 of an acknowledgement", millis(median(plain.p99)), millis(median(portal.p99)), "", "at most "+millis(p99Limit), verdict(median(portal.p99) <= p99Limit))
 	b.table.row("all acknowledged (plain), all listed (portal)", seconds(median(plain.acknowledged)), seconds(median(portal.listed)), times(later),
 		fmt.Sprintf("at most %g×", laterLimit), verdict(later <= laterLimit))
