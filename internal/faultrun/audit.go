@@ -7,6 +7,7 @@ import (
 	"log"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/rig"
@@ -53,7 +54,10 @@ func (r *run) audit(ctx context.Context) error {
 		return err
 	}
 
+	// Each errand is looked for in these, so all that is only a notice's goes first.
 	events = slices.DeleteFunc(events, func(e webhook.PortalEvent) bool { return e.Data.FilingID == "" })
+	record.Documents = where(record.Documents, func(d gditest.Document) bool { return strings.Contains(d.Reference, errandWord) })
+	record.Cases = where(record.Cases, func(c gditest.Case) bool { return strings.Contains(c.Reference, errandWord) })
 	endings := map[string]int{}
 	for _, e := range r.errands {
 		made := where(filings, func(f rig.Filing) bool { return f.Reference == e.reference })

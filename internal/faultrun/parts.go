@@ -18,7 +18,10 @@ const formEvery = 5
 
 func byForm(i int) bool { return i%formEvery == 0 }
 
-func referenceOf(i int) string { return fmt.Sprintf("Trámite %d", i+1) }
+// errandWord is in the reference of every errand, of its parts and of its case.
+const errandWord = "Trámite "
+
+func referenceOf(i int) string { return fmt.Sprint(errandWord, i+1) }
 
 func slugOf(i int) string { return fmt.Sprintf("tramite-%d", i+1) }
 

@@ -91,9 +91,10 @@ func TestSharing(t *testing.T) {
 			if early := at.Add(-time.Millisecond); !b.grantAt(at, c).Equal(at) || !b.grantAt(early, c).Equal(at) {
 				t.Fatalf("seed %d: %+v was told %s, which is not when it is granted", seed, c, at.Sub(now))
 			}
-			if c.Lane == Person {
+			switch c.Lane {
+			case Person:
 				b.peopleWaitingUntil = later(b.peopleWaitingUntil, at.Add(peopleReturnWithin))
-			} else if c.Lane == Filing {
+			case Filing:
 				b.savingUntil = later(b.savingUntil, at.Add(savedFor))
 			}
 		}
