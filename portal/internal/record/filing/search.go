@@ -20,8 +20,8 @@ const (
 	SignedTwice = "signed_twice" // with a second official number that nobody has dismissed
 )
 
-// A search reads filings in batches that double from the first of these sizes to
-// the second. They are matched here because the two databases share no way to ignore accents.
+// A search reads filings in batches between these sizes.
+// They are matched here because the two databases share no way to ignore accents.
 const (
 	firstBatch  = 128
 	searchBatch = 1024
@@ -104,7 +104,7 @@ func (s *Service) search(ctx context.Context, condition string, args []any, quer
 	}
 	var found []string
 	people := map[string]string{}
-	for last, size := before, firstBatch; len(found) < limit; size = min(2*size, searchBatch) {
+	for last, size, read := before, firstBatch, 0; len(found) < limit; size = nextBatch(read, len(found), limit) {
 		batch, err := s.selectSearchable(ctx, last, size, condition, args...)
 		if err != nil {
 			return nil, err
@@ -117,11 +117,16 @@ func (s *Service) search(ctx context.Context, condition string, args []any, quer
 				found = append(found, f.ID)
 			}
 		}
-		if len(batch) < size {
+		if read += len(batch); len(batch) < size {
 			break
 		}
 	}
 	return s.selectPage(ctx, before, limit, `id IN ($3)`, found)
+}
+
+// nextBatch is how many more filings should fill a page, going by those read so far.
+func nextBatch(read, found, limit int) int {
+	return min(max(read*(limit-found)/max(found, 1), firstBatch), searchBatch)
 }
 
 // searchable is the fields of a filing that a search looks at.
