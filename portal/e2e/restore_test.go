@@ -50,6 +50,10 @@ func TestRestoreGoesBackToTheBackupAndDeletesNothing(t *testing.T) {
 		if w.db.Postgres() {
 			_, err = restoreInto(t, w.vars(), backup)
 			contains(t, "over a database in use", fmt.Sprint(err), "holds data", "Nothing was restored")
+			_, err = restoreInto(t, w.vars().with(vars{"DATABASE_URL": ""}), backup)
+			contains(t, "with the URL forgotten", fmt.Sprint(err), "DATABASE_URL is not set", "Nothing was restored")
+			_, err = restoreInto(t, vars{"PORTAL_DATA_DIR": t.TempDir()}, backup)
+			must(t, err)
 			other := w.vars().with(vars{"DATABASE_URL": dbtest.Postgres(t).URL})
 			must(t, portal.Migrate(t.Context(), other.with(vars{"PORTAL_TOWN": "LUNA"}).env(), io.Discard))
 			_, err = restoreInto(t, other.with(vars{"PORTAL_TOWN": "SOL"}), backup)

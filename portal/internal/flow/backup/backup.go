@@ -97,7 +97,8 @@ func claim(dir string) (stage string, err error) {
 func (m *maker) build(ctx context.Context) (err error) {
 	for snapshots, stale := 0, true; stale && snapshots < maxSnapshots; snapshots++ {
 		m.manifest = manifest{
-			Format: manifestFormat, Name: m.name, MadeAt: time.Now().UTC().Truncate(time.Microsecond), BlobsInBucket: m.storage.BlobURL != "",
+			Format: manifestFormat, Name: m.name, MadeAt: time.Now().UTC().Truncate(time.Microsecond),
+			FromPostgres: m.storage.DatabaseURL != "", BlobsInBucket: m.storage.BlobURL != "",
 		}
 		if err := m.copyDatabase(ctx); err != nil {
 			return fmt.Errorf("copy the database: %w", err)

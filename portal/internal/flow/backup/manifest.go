@@ -34,6 +34,8 @@ type manifest struct {
 	DatabaseID string      `json:"database_id"`
 	Schema     int         `json:"schema"`
 	Head       ledger.Head `json:"ledger_head"`
+	// FromPostgres is set if the portal's database was at DATABASE_URL.
+	FromPostgres bool `json:"from_postgresql"`
 	// BlobsInBucket is set if the portal kept them at PORTAL_BLOB_URL, which is not copied.
 	BlobsInBucket bool `json:"blobs_in_bucket"`
 	// BadBlobs are the keys of those that the database names, and of which the portal had no whole copy.

@@ -64,6 +64,9 @@ func Restore(ctx context.Context, s upkeep.Storage, dir string, options RestoreO
 	if options.VerifyOnly {
 		return nil
 	}
+	if err := r.checkURLNotForgotten(); err != nil {
+		return unchanged(err)
+	}
 	return r.run(ctx)
 }
 
@@ -110,6 +113,21 @@ func (r *restorer) checkTown(ctx context.Context) error {
 		fmt.Fprintln(r.out, "WARNING: it is a backup of another database than the one in PORTAL_DATA_DIR, and nothing shows that both are this town's.")
 	}
 	return nil
+}
+
+// checkURLNotForgotten refuses to put SQLite in the directory of a town that is
+// on PostgreSQL, which would go on serving its old database without its newer blobs.
+func (r *restorer) checkURLNotForgotten() error {
+	data := r.storage.DataDir
+	if r.storage.DatabaseURL != "" || r.from.manifest == nil || !r.from.manifest.FromPostgres || exists(r.stage()) {
+		return nil
+	}
+	onSQLite := exists(filepath.Join(data, store.SQLiteFile)) && upkeep.CheckNotMoved(data) == nil
+	if onSQLite || !exists(filepath.Join(r.storage.BlobDir(), town.OwnersDir)) {
+		return nil
+	}
+	return fmt.Errorf("the backup is of a PostgreSQL database, %s has a portal's blobs but no SQLite in use, and DATABASE_URL is not set. "+
+		"Set it to an empty database or, to go over to SQLite, give a new PORTAL_DATA_DIR", data)
 }
 
 // recordedOwner returns nobody if dir has no database that can still be read.
