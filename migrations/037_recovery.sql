@@ -17,3 +17,6 @@ CREATE TABLE ledger_skips (
 );
 
 CREATE INDEX ledger_events_of_recoveries ON ledger_events (seq) WHERE type = 'ledger.recovered';
+
+-- The other filing, where each of the two databases took one request for new. No personal data.
+ALTER TABLE filings ADD COLUMN twin_id text NOT NULL DEFAULT '';

@@ -141,11 +141,12 @@ func TestRecoverKeepsBothDocumentsOfAFiling(t *testing.T) {
 		w.settle()
 		dir := w.backedUp()
 		must(t, w.sim.SetOutage(gditest.Up))
-		keyed := func() filed {
-			id := decode[withID](w.api("POST", "/citizens/"+who+"/filings", plainFiling, "Idempotency-Key", "twice")).ID
+		keyed := func(key string) filed {
+			id := decode[withID](w.api("POST", "/citizens/"+who+"/filings", plainFiling, "Idempotency-Key", key)).ID
 			return filed{w, id, "/citizens/" + who + "/filings/" + id}
 		}
-		for _, f := range append(filings, keyed()) {
+		first := keyed("signed late")
+		for _, f := range append(filings, first, keyed("twice")) {
 			f.reaches("signed")
 		}
 
@@ -154,9 +155,12 @@ func TestRecoverKeepsBothDocumentsOfAFiling(t *testing.T) {
 		w.sim.StallNextSignatures(1) // of either filing
 		w.startUp()
 		w.advance(time.Minute)
-		keyed().reaches("signed")
+		keyed("twice").reaches("signed")
+		w.sim.StallNextSignatures(1)
+		late := keyed("signed late")
+		late.reaches("signing")
 
-		contains(t, "the output", w.recoverFrom(left), "was signed twice, as PROV-", "both were signed")
+		contains(t, "the output", w.recoverFrom(left), "was signed twice, as PROV-", "both were signed", "GDI may yet sign it too")
 		w.startUp()
 		doubled := func() int { return len(items[withID](w, "/admin/filings?status=signed_twice")) }
 		equal(t, "filings signed twice", doubled(), 2)
@@ -166,10 +170,11 @@ func TestRecoverKeepsBothDocumentsOfAFiling(t *testing.T) {
 			}
 		}
 		w.advance(time.Minute)
-		equal(t, "filings signed twice, once GDI has signed the last", doubled(), 3)
-		equal(t, "events that say so", len(w.events(ledger.FilingSignedTwice)), 3)
-		equal(t, "documents at GDI", len(w.sim.State().Documents), 7)
-		for _, f := range filings {
+		equal(t, "filings signed twice, once GDI has signed the rest", doubled(), 4)
+		equal(t, "events that say so", len(w.events(ledger.FilingSignedTwice)), 4)
+		equal(t, "documents at GDI", len(w.sim.State().Documents), 9)
+		w.operator().get("/admin/tramites/"+late.id).says(200, "más de un número oficial", "/admin/tramites/"+first.id)
+		for _, f := range append(filings, late) {
 			packageOf(w.api("GET", f.path+"/evidence", "")).verify(nil, nil)
 		}
 	})

@@ -14,7 +14,7 @@ func adaptFiling(p pair) { p.other["indexed_numbers"] = p.live.text("indexed_num
 
 // mergeFiling takes the filing whole from the database in which it got further.
 // Which of two repeats has the keys is settled once, and stays.
-var mergeFiling = unlessOwn(ahead).filled("replaced_by").earliest("signed_at").but(keepLive, "client_key", "draft_id")
+var mergeFiling = unlessOwn(ahead).filled("replaced_by").filled("twin_id").earliest("signed_at").but(keepLive, "client_key", "draft_id")
 
 // mergeAttempt follows its filing, unless the other side knows more of what GDI did with it.
 func mergeAttempt(p pair) row {

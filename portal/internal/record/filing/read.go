@@ -152,6 +152,7 @@ type Overview struct {
 	Filing
 	Citizen       citizen.Named
 	SignedTwiceAt *time.Time // when a second attempt got an official number. Nil once that is dismissed
+	TwinID        string     // the filing that made the same request on the other side of a restore, if any
 }
 
 func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview, error) {
@@ -169,7 +170,7 @@ func (s *Service) overviews(ctx context.Context, filings ...*filing) ([]Overview
 	}
 	overviews := make([]Overview, len(filings))
 	for i, f := range filings {
-		overviews[i] = Overview{views[i], names[f.CitizenID], f.SignedTwiceAt}
+		overviews[i] = Overview{views[i], names[f.CitizenID], f.SignedTwiceAt, f.TwinID}
 	}
 	return overviews, nil
 }

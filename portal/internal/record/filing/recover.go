@@ -145,7 +145,7 @@ type Repeat struct {
 }
 
 // SettleRepeat keeps the filing that has got further, or else the first, and
-// abandons what is left to do of the other and of its parts.
+// abandons what is left to do of the other and of its parts. Each is then the other's twin.
 func SettleRepeat(ctx context.Context, tx *store.Tx, oneID, otherID string) (Repeat, error) {
 	stages, err := selectStages(ctx, tx, []string{oneID, otherID})
 	if err != nil {
@@ -179,7 +179,29 @@ func SettleRepeat(ctx context.Context, tx *store.Tx, oneID, otherID string) (Rep
 	if err := abandonParts(ctx, tx, f); err != nil {
 		return r, err
 	}
+	if _, err := tx.Exec(ctx, `UPDATE filings SET twin_id = CASE id WHEN $1 THEN $2 ELSE $1 END WHERE id IN ($1, $2)`, kept.ID, extra.ID); err != nil {
+		return r, err
+	}
 	return r, claimDocuments(ctx, tx, kept.ID)
+}
+
+// compareWithTwin warns of a filing that has just been signed, if its twin was
+// signed before, as another document.
+func compareWithTwin(ctx context.Context, tx *store.Tx, f *filing) error {
+	if f.TwinID == "" {
+		return nil
+	}
+	// Two that were signed at the same moment would not see each other.
+	if err := tx.Lock(ctx, "compare twins"); err != nil {
+		return err
+	}
+	var twice bool
+	err := tx.Get(ctx, &twice, `SELECT EXISTS (SELECT 1 FROM filings WHERE id = $1 AND status = 'signed' AND document_id <> $2)`, f.TwinID, f.DocumentID)
+	if twice {
+		f.SignedTwiceAt = new(f.now)
+		f.emit(ledger.FilingSignedTwice)
+	}
+	return err
 }
 
 // claimDocuments gives a filing and its parts the documents that they share with

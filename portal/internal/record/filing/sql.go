@@ -16,7 +16,7 @@ const selectFilings = `
 	       case_lookalikes, case_sent_at, case_forced, case_checked,
 	       content_sha256, filed_by_kind, filed_by_id, filed_via, signed_at,
 	       draft_id, external_id, in_reply_to, procedure_slug, citizen_name, representative_name,
-	       parent_id, part_number, part_name, part_label, replaced_by, awaits, parent_stuck_since, key_seed
+	       parent_id, part_number, part_name, part_label, replaced_by, awaits, parent_stuck_since, key_seed, twin_id
 	FROM filings `
 
 // load reads a filing without locking it, to show it.

@@ -74,6 +74,7 @@ type filing struct {
 	OfficialNumber string     `db:"official_number"`
 	SignedAt       *time.Time `db:"signed_at"`
 	SignedTwiceAt  *time.Time `db:"signed_twice_at"`
+	TwinID         string     `db:"twin_id"`
 
 	ProblemCode          ProblemCode `db:"problem_code"`
 	ProblemMessage       string      `db:"problem_message"`

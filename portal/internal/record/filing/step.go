@@ -84,9 +84,14 @@ func (s *Service) changeIn(ctx context.Context, tx *store.Tx, id string, edit fu
 	if err != nil {
 		return err
 	}
-	wasDue := f.due()
+	wasDue, wasSigned := f.due(), f.Status == Signed
 	if err := edit(f); err != nil {
 		return err
+	}
+	if f.Status == Signed && !wasSigned {
+		if err := compareWithTwin(ctx, tx, f); err != nil {
+			return err
+		}
 	}
 	if err := save(ctx, tx, f); err != nil {
 		return err
@@ -96,7 +101,7 @@ func (s *Service) changeIn(ctx context.Context, tx *store.Tx, id string, edit fu
 		switch e.Type {
 		case ledger.FilingSignedTwice:
 			tx.AfterCommit(func() {
-				s.log.ErrorContext(ctx, "GDI signed a second attempt of a filing", "filing_id", id, "kept", f.DocumentID, "other", e.Data.DocumentID)
+				s.log.ErrorContext(ctx, "GDI signed a second document for a filing", "filing_id", id, "document_id", e.Data.DocumentID)
 			})
 		case ledger.FilingNeedsAttention:
 			tx.AfterCommit(func() { s.log.WarnContext(ctx, "a filing needs attention", "filing_id", id, "code", f.ProblemCode) })
