@@ -43,6 +43,9 @@ func (demoCommand) Run(ctx context.Context, env portal.Env) error {
 type serveCommand struct{ serveFlags }
 
 func (serveCommand) Run(ctx context.Context, env portal.Env) error {
+	if os.Getenv("GOGC") == "" {
+		keepHeapRoom()
+	}
 	return portal.Serve(ctx, env, os.Stderr)
 }
 
