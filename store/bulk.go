@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql/driver"
-	"encoding/hex"
 	"fmt"
 	"strings"
 	"time"
@@ -13,15 +12,20 @@ import (
 // two ways of inserting have the same plan however many the rows are.
 
 // copyRows streams rows into a table.
-func (tx *Tx) copyRows(ctx context.Context, into string, rows []Row) error {
+func (tx *Tx) copyRows(ctx context.Context, into string, count int, row func(int) (Row, error)) error {
 	stream, err := tx.tx.PrepareContext(ctx, "COPY "+into+" FROM STDIN")
 	if err != nil {
 		return err
 	}
 	defer stream.Close()
-	for _, row := range rows {
-		_, args := tx.db.bind("", row)
-		if _, err := stream.ExecContext(context.WithoutCancel(ctx), args...); err != nil { // a row is only buffered
+	buffering := context.WithoutCancel(ctx) // the driver would start a goroutine for each row, to watch ctx
+	for i := range count {
+		values, err := row(i)
+		if err != nil {
+			return err
+		}
+		_, args := tx.db.bind("", values)
+		if _, err := stream.ExecContext(buffering, args...); err != nil {
 			return err
 		}
 	}
@@ -42,31 +46,32 @@ func insertArraysSQL(into string, rows []Row) (query string, args []any, err err
 		// The second operand is never used, and gives the first its column's type.
 		arrays = append(arrays, fmt.Sprintf("coalesce($%d, ARRAY[(NULL::%s).%s])", i+1, table, strings.TrimSpace(column)))
 	}
-	return "INSERT INTO " + into + " SELECT * FROM unnest(" + strings.Join(arrays, ", ") + ")", args, nil
+	return "INSERT INTO " + into + " SELECT unnest(" + strings.Join(arrays, "), unnest(") + ")", args, nil
 }
 
 var arrayEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // arrayOf writes one column of rows as an array. The driver's own arrays take either bytes or NULL, not both.
 func arrayOf(rows []Row, column int) (string, error) {
-	elements := make([]string, len(rows))
-	for i, row := range rows {
+	array, separator := make([]byte, 0, 40*len(rows)), byte('{')
+	for _, row := range rows {
 		value, err := driver.DefaultParameterConverter.ConvertValue(argument(row[column]))
 		if err != nil {
 			return "", err
 		}
+		array, separator = append(array, separator), ','
 		switch v := value.(type) {
 		case nil:
-			elements[i] = "NULL"
+			array = append(array, "NULL"...)
 		case string:
-			elements[i] = `"` + arrayEscapes.Replace(v) + `"`
+			array = append(append(append(array, '"'), arrayEscapes.Replace(v)...), '"')
 		case []byte:
-			elements[i] = `"\\x` + hex.EncodeToString(v) + `"`
+			array = fmt.Appendf(array, `"\\x%x"`, v)
 		case time.Time:
-			elements[i] = v.Format(time.RFC3339Nano)
+			array = v.AppendFormat(array, time.RFC3339Nano)
 		default:
-			elements[i] = fmt.Sprint(v)
+			array = fmt.Append(array, v)
 		}
 	}
-	return "{" + strings.Join(elements, ",") + "}", nil
+	return string(append(array, '}')), nil
 }

@@ -1,7 +1,9 @@
 package store_test
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -78,4 +80,67 @@ func TestManyRowsAreStoredAsAFewAre(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestMostlyNewRowsAreAddedWhereverTheConflictIs(t *testing.T) {
+	const size = 5000 // more than the driver sends at once
+	dbtest.Each(t, func(t *testing.T, cfg store.Config) {
+		db, ctx, total := open(t, cfg), t.Context(), 0
+		must(t, db.Write(ctx, func(tx *store.Tx) error {
+			for round, conflict := range []int{-1, 0, size / 2, size - 1, -1} {
+				rows, want := make([]store.Row, size), slices.Repeat([]bool{true}, size)
+				for i := range rows {
+					rows[i] = store.Row{fmt.Sprint(round, "-", i), fmt.Sprint("name ", round, "-", i)}
+				}
+				if total += size; conflict >= 0 {
+					rows[conflict][1], want[conflict], total = "name 0-0", false, total-1
+				}
+				added, err := tx.InsertMostlyNew(ctx, "things (id, name)", rows)
+				if err != nil {
+					return err
+				} else if !slices.Equal(added, want) {
+					t.Errorf("with a conflict at %d, the first row left out is %d", conflict, slices.Index(added, false))
+				}
+			}
+			return nil
+		}))
+		var stored int
+		if must(t, db.Get(ctx, &stored, `SELECT count(*) FROM things`)); stored != total {
+			t.Errorf("%d rows are stored, want %d", stored, total)
+		}
+	})
+}
+
+func TestARowThatCannotBeMadeUndoesThoseBeforeIt(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, cfg store.Config) {
+		db, ctx, failure := open(t, cfg), t.Context(), errors.New("no such row")
+		err := db.Write(ctx, func(tx *store.Tx) error {
+			return tx.InsertFunc(ctx, "things (id)", 300, func(i int) (store.Row, error) {
+				if i == 299 {
+					return nil, failure
+				}
+				return store.Row{fmt.Sprint(i)}, nil
+			})
+		})
+		var stored int
+		if must(t, db.Get(ctx, &stored, `SELECT count(*) FROM things`)); stored != 0 || !errors.Is(err, failure) {
+			t.Errorf("%d rows are stored after %v", stored, err)
+		}
+	})
+}
+
+func TestACallsArraysArriveWhole(t *testing.T) {
+	t.Parallel()
+	db, ctx := open(t, dbtest.Postgres(t)), t.Context()
+	_, err := db.Exec(ctx, `
+		CREATE TABLE pairs (n serial, words text, bytes bytea);
+		CREATE FUNCTION add_pairs(text[], bytea[]) RETURNS void LANGUAGE sql AS 'INSERT INTO pairs (words, bytes) SELECT unnest($1), unnest($2)'`)
+	must(t, err)
+	must(t, db.Call(ctx, "add_pairs", []string{}, [][]byte{}))
+	must(t, db.Call(ctx, "add_pairs", []string{"", "NULL", "a \"b\", {Núñez}\\\x00"}, [][]byte{nil, {0, 0xff}, []byte(`\x41`)}))
+	var got []string
+	must(t, db.Select(ctx, &got, `SELECT words || '|' || encode(bytes, 'hex') FROM pairs ORDER BY n`))
+	if want := []string{"|", "NULL|00ff", `a "b", {Núñez}\|5c783431`}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

@@ -60,6 +60,7 @@ func Rejected(err error) bool {
 // database's encoding lacks, which cannot happen in UTF-8.
 func Unencodable(err error) bool { return postgresCode(err) == "22P05" }
 
+func conflicted(err error) bool { return postgresCode(err) == "23505" }
 func deadlocked(err error) bool { return postgresCode(err) == "40P01" }
 
 // postgresCode returns the SQLSTATE of err, or "" if PostgreSQL did not give it.

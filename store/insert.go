@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -12,29 +13,35 @@ const rowsPerStatement = 100
 // Row is the values of one row to insert, in the order of its columns.
 type Row []any
 
-// Insert commits rows as [Tx.Insert] adds them. What fits one statement needs
-// no transaction around it on PostgreSQL, which saves two round trips of three.
+// Insert commits rows as [Tx.Insert] adds them.
 func (db *DB) Insert(ctx context.Context, into string, rows []Row) error {
-	if !db.postgres || len(rows) == 0 || len(rows) > rowsPerStatement {
-		return db.Write(ctx, func(tx *Tx) error { return tx.Insert(ctx, into, rows) })
-	}
-	query, args := db.bind(insertSQL(into, rows))
-	_, err := db.writer.ExecContext(ctx, "WITH inserted AS ("+query+") "+selectDurably, args...)
-	return err
+	return db.Write(ctx, func(tx *Tx) error { return tx.Insert(ctx, into, rows) })
 }
 
 // Insert adds rows to a table, given as "table (column, ...)", in the way that
 // is fastest on each database.
 func (tx *Tx) Insert(ctx context.Context, into string, rows []Row) error {
-	switch {
-	case !tx.db.postgres || len(rows) == 0:
-		_, err := tx.insertEach(ctx, into, rows, "")
+	return tx.InsertFunc(ctx, into, len(rows), func(i int) (Row, error) { return rows[i], nil })
+}
+
+// InsertFunc is Insert for rows that take time to make: PostgreSQL stores the first
+// while row makes the next. It is called for each index in turn, and must not use tx.
+func (tx *Tx) InsertFunc(ctx context.Context, into string, count int, row func(i int) (Row, error)) (err error) {
+	if tx.db.postgres && count > rowsPerStatement {
+		return tx.copyRows(ctx, into, count, row)
+	}
+	rows := make([]Row, count)
+	for i := range rows {
+		if rows[i], err = row(i); err != nil {
+			return err
+		}
+	}
+	if !tx.db.postgres || count == 0 {
+		_, err = tx.insertEach(ctx, into, rows, "")
 		return err
-	case len(rows) > rowsPerStatement:
-		return tx.copyRows(ctx, into, rows)
 	}
 	query, args := insertSQL(into, rows)
-	_, err := tx.Exec(ctx, query, args...)
+	_, err = tx.Exec(ctx, query, args...)
 	return err
 }
 
@@ -107,4 +114,22 @@ func insertSQL(into string, rows []Row) (query string, args []any) {
 		b.WriteByte(')')
 	}
 	return b.String(), args
+}
+
+// InsertMostlyNew is InsertNew for rows that seldom conflict. PostgreSQL is first
+// sent many as if none did, which takes half the time. If one does, the server logs its key.
+func (tx *Tx) InsertMostlyNew(ctx context.Context, into string, rows []Row) (added []bool, err error) {
+	if !tx.db.postgres || len(rows) <= rowsPerStatement {
+		return tx.InsertNew(ctx, into, rows)
+	}
+	if _, err := tx.Exec(ctx, `SAVEPOINT mostly_new`); err != nil {
+		return nil, err
+	}
+	if err := tx.Insert(ctx, into, rows); !conflicted(err) {
+		return slices.Repeat([]bool{err == nil}, len(rows)), err
+	}
+	if _, err := tx.Exec(ctx, `ROLLBACK TO mostly_new`); err != nil {
+		return nil, err
+	}
+	return tx.InsertNew(ctx, into, rows)
 }

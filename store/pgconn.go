@@ -21,7 +21,7 @@ const (
 	migrationTerms = durable + `SELECT set_config(name, '0', true) FROM pg_settings
 		WHERE name IN ('statement_timeout', 'lock_timeout', 'transaction_timeout', 'idle_in_transaction_session_timeout')`
 
-	// selectDurably ends a statement that is a transaction by itself.
+	// selectDurably begins a statement that is a transaction by itself.
 	selectDurably = `SELECT set_config('synchronous_commit', 'on', true)`
 )
 

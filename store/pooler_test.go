@@ -46,9 +46,11 @@ func TestEveryCommitIsDurableWhateverTheSession(t *testing.T) {
 				INSERT INTO commits VALUES (current_setting('synchronous_commit') || ' ' || current_setting('timezone'));
 				RETURN NULL;
 			END $$;
+			CREATE FUNCTION add_thing(text) RETURNS void LANGUAGE sql AS 'INSERT INTO things (id) VALUES ($1)';
 			CREATE CONSTRAINT TRIGGER note AFTER INSERT ON things INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION note()`)
 		must(t, err)
 		must(t, db.Reserved().Insert(ctx, "things (id)", []store.Row{{"alone"}}))
+		must(t, db.Reserved().Call(ctx, "add_thing", "called"))
 		var isolation string
 		must(t, db.Write(ctx, func(tx *store.Tx) error {
 			return tx.Get(ctx, &isolation, `INSERT INTO things (id) VALUES ('in a transaction') RETURNING current_setting('transaction_isolation')`)
@@ -56,7 +58,7 @@ func TestEveryCommitIsDurableWhateverTheSession(t *testing.T) {
 		var terms []string
 		must(t, db.Select(ctx, &terms, `SELECT terms FROM commits UNION ALL SELECT current_setting('synchronous_commit')`))
 		// The last is the session's own, which a pooler's other clients must find as it was.
-		if want := []string{"on UTC", "on UTC", "off"}; !slices.Equal(terms, want) || isolation != "read committed" {
+		if want := []string{"on UTC", "on UTC", "on UTC", "off"}; !slices.Equal(terms, want) || isolation != "read committed" {
 			t.Errorf("terms = %q, %s; want %q, read committed", terms, isolation, want)
 		}
 	})

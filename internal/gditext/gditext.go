@@ -12,4 +12,9 @@ var entities = strings.NewReplacer(
 //
 // Only the entities that an escaper writes are decoded. Not all of GDI's text
 // is escaped, and html.UnescapeString would turn "Obras&notas" into "Obras¬as".
-func Unescape(text string) string { return entities.Replace(text) }
+func Unescape(text string) string {
+	if !strings.Contains(text, "&") { // the replacer would copy it twice
+		return text
+	}
+	return entities.Replace(text)
+}

@@ -38,6 +38,17 @@ func (w *world) refuseInserts(table, condition string) (allow func()) {
 
 func (w *world) readiness() int { return w.request("GET", w.url+"/readyz", "").Status }
 
+func TestReadinessTakesTheWayThatCallbacksDo(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.Postgres(t))
+	w.settle()
+	equal(t, "ready", w.readiness(), 200)
+	_, err := w.db.Exec(t.Context(), `DROP FUNCTION keep_callbacks`)
+	must(t, err)
+	equal(t, "ready without the function", w.readiness(), 503)
+	w.callback(notified(inesID, inesCUIL, "", "a")).want(503)
+}
+
 func TestReadinessFailsForAsLongAsNewCallbacksAreRefused(t *testing.T) {
 	onBoth(t, func(t *testing.T, w *world) {
 		w.settle()

@@ -148,7 +148,9 @@ func (e Event) complete(api string, now time.Time) Event {
 		&d.OfficialNumber, &d.PDFSHA256, &d.Rule, &d.RuleID, &d.Source, &d.Terms, &d.Year,
 		&d.AfterSeq, &d.CommonHead, &d.Counts, &d.DatabaseSHA256, &d.Origin, &d.OtherHead, &d.Unread,
 	} {
-		*s = plain(*s)
+		if *s != "" {
+			*s = plain(*s)
+		}
 	}
 	return e
 }

@@ -44,14 +44,7 @@ func (l *Ledger) chain(ctx context.Context, tx *store.Tx, events []Event) error 
 	if err := tx.GetLocked(ctx, &head, `SELECT seq, hash FROM ledger_head`); err != nil {
 		return err
 	}
-	rows := make([]store.Row, len(events))
-	for i, e := range events {
-		var err error
-		if rows[i], err = head.link(e.complete(l.api, tx.Now())); err != nil {
-			return err
-		}
-	}
-	return insert(ctx, tx, rows, head)
+	return head.extend(ctx, tx, len(events), func(i int) (store.Row, error) { return head.link(events[i].complete(l.api, tx.Now())) })
 }
 
 // link moves h past e, and returns e's row.
@@ -71,15 +64,15 @@ func rowOf(seq int64, e Event, line string) store.Row {
 	return store.Row{seq, e.Type, store.Null(e.Data.NoticeID), store.Null(e.Data.FilingID), line}
 }
 
-// insert stores rows that continue the chain as far as head.
-func insert(ctx context.Context, tx *store.Tx, rows []store.Row, head Head) error {
-	if len(rows) == 0 {
+// extend stores count events, and then h. Making each one's row moves h past it.
+func (h *Head) extend(ctx context.Context, tx *store.Tx, count int, row func(i int) (store.Row, error)) error {
+	if count == 0 {
 		return nil
 	}
-	if err := tx.Insert(ctx, "ledger_events (seq, type, notification_id, filing_id, line)", rows); err != nil {
+	if err := tx.InsertFunc(ctx, "ledger_events (seq, type, notification_id, filing_id, line)", count, row); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `UPDATE ledger_head SET seq = $1, hash = $2`, head.Seq, head.Hash)
+	_, err := tx.Exec(ctx, `UPDATE ledger_head SET seq = $1, hash = $2`, h.Seq, h.Hash)
 	return err
 }
 

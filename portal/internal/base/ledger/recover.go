@@ -69,28 +69,25 @@ func (l *Ledger) Graft(ctx context.Context, tx *store.Tx, other store.Querier, f
 // chain is kept byte for byte. Any other keeps its ID, time and data, gets its
 // first place as its Origin, and is hashed anew.
 func (g *Graft) Take(ctx context.Context, events []Event) error {
-	rows := make([]store.Row, len(events))
-	for i, e := range events {
-		place := Head{Seq: e.Evidence.Seq, Hash: e.Evidence.Hash}
-		if place.Seq == g.head.Seq+1 && e.Evidence.PrevHash == g.head.Hash {
-			g.head, g.Common = place, place
-			rows[i] = rowOf(g.head.Seq, e, string(e.Line))
-			continue
-		}
-		if e.Data.Origin == "" {
-			e.Data.Origin = place.String()
-		}
-		var err error
-		if rows[i], err = g.head.link(e); err != nil {
-			return err
-		}
-		for _, c := range g.cursors {
-			if place.Seq <= c.Seq {
-				g.seen[c.Name] = g.head.Seq
-			}
+	return g.head.extend(ctx, g.tx, len(events), func(i int) (store.Row, error) { return g.take(events[i]) })
+}
+
+func (g *Graft) take(e Event) (store.Row, error) {
+	place := Head{Seq: e.Evidence.Seq, Hash: e.Evidence.Hash}
+	if place.Seq == g.head.Seq+1 && e.Evidence.PrevHash == g.head.Hash {
+		g.head, g.Common = place, place
+		return rowOf(g.head.Seq, e, string(e.Line)), nil
+	}
+	if e.Data.Origin == "" {
+		e.Data.Origin = place.String()
+	}
+	row, err := g.head.link(e)
+	for _, c := range g.cursors {
+		if place.Seq <= c.Seq {
+			g.seen[c.Name] = g.head.Seq
 		}
 	}
-	return insert(ctx, g.tx, rows, g.head)
+	return row, err
 }
 
 // SkipSeen keeps each follower from doing again what it did in the other ledger.
@@ -116,14 +113,10 @@ func (g *Graft) Skip(ctx context.Context, follower string, after, upTo int64) er
 }
 
 // Append adds new events.
-func (g *Graft) Append(ctx context.Context, events ...Event) (err error) {
-	rows := make([]store.Row, len(events))
-	for i, e := range events {
-		if rows[i], err = g.head.link(e.complete(g.ledger.api, g.tx.Now())); err != nil {
-			return err
-		}
-	}
-	return insert(ctx, g.tx, rows, g.head)
+func (g *Graft) Append(ctx context.Context, events ...Event) error {
+	return g.head.extend(ctx, g.tx, len(events), func(i int) (store.Row, error) {
+		return g.head.link(events[i].complete(g.ledger.api, g.tx.Now()))
+	})
 }
 
 // Head returns where the ledger now ends.

@@ -65,7 +65,8 @@ func (p *pulse) trialIsDue() bool {
 
 // trial proves, if tx commits, that a callback could be kept. It takes a new
 // row as large as any that failed: a full disk can still allow updates, and small rows.
-func (p *pulse) trial(ctx context.Context, tx *store.Tx) error {
+func (s *Service) trial(ctx context.Context, tx *store.Tx) error {
+	p := &s.pulse
 	p.mu.Lock()
 	body := make([]byte, max(p.unkeptBytes, trialBytes))
 	p.mu.Unlock()
@@ -77,7 +78,7 @@ func (p *pulse) trial(ctx context.Context, tx *store.Tx) error {
 			p.unkeptBytes = 0
 		}
 	})
-	return tryInsert(ctx, tx, body)
+	return s.tryInsert(ctx, tx, body)
 }
 
 // heartbeat records that callbacks can be stored now and, if nobody has said so
@@ -88,7 +89,7 @@ func (s *Service) heartbeat(ctx context.Context) (more bool, err error) {
 	err = s.reserved.Write(ctx, func(tx *store.Tx) error {
 		gap = nil
 		if withTrial {
-			if err := s.pulse.trial(ctx, tx); err != nil {
+			if err := s.trial(ctx, tx); err != nil {
 				return err
 			}
 		}
@@ -137,7 +138,7 @@ func (s *Service) try(ctx context.Context, name string, wait func()) bool {
 		wait()
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), keepTimeout)
 		defer cancel()
-		return nil, s.reserved.Write(ctx, func(tx *store.Tx) error { return s.pulse.trial(ctx, tx) })
+		return nil, s.reserved.Write(ctx, func(tx *store.Tx) error { return s.trial(ctx, tx) })
 	})
 	select {
 	case result := <-tried:

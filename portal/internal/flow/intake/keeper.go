@@ -19,7 +19,7 @@ const (
 	// crowd is how many callbacks in one commit tell of a burst.
 	crowd = 4
 	// lull is how long after the last crowd a burst has ended.
-	lull = 100 * time.Millisecond
+	lull = 50 * time.Millisecond
 )
 
 var errBacklog = errors.New("too many callbacks are waiting for the database")
@@ -48,22 +48,22 @@ type batch struct {
 
 type arrival struct {
 	source, signature string
-	body              []byte
+	body              []byte // never nil, which would be stored as NULL
 }
 
-// keep returns nil once the callback is on disk. After an error it may be there
-// all the same, and the sender's retry is then a duplicate.
-func (k *keeper) keep(ctx context.Context, source, signature string, body []byte) error {
+// keep returns nil once the callback is on disk, if that is within the limit. After
+// an error it may be there all the same, and the sender's retry is then a duplicate.
+func (k *keeper) keep(c arrival, limit time.Duration) error {
 	k.mu.Lock()
 	if k.next == nil {
 		k.next = &batch{done: make(chan struct{})}
 	}
 	b := k.next
-	if b.bytes+len(body) > maxWaitingBytes {
+	if b.bytes+len(c.body) > maxWaitingBytes {
 		k.mu.Unlock()
 		return errBacklog
 	}
-	b.callbacks, b.bytes = append(b.callbacks, arrival{source, signature, body}), b.bytes+len(body)
+	b.callbacks, b.bytes = append(b.callbacks, c), b.bytes+len(c.body)
 	if !k.committing {
 		k.committing = true
 		go k.commitAll()
@@ -73,8 +73,8 @@ func (k *keeper) keep(ctx context.Context, source, signature string, body []byte
 	select {
 	case <-b.done:
 		return b.err
-	case <-ctx.Done():
-		return ctx.Err()
+	case <-time.After(limit):
+		return context.DeadlineExceeded
 	}
 }
 

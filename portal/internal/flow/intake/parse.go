@@ -33,7 +33,7 @@ type stored struct {
 	ID         string    `db:"id"`
 	Source     string    `db:"source"`
 	ReceivedAt time.Time `db:"received_at"`
-	Body       []byte    `db:"body"`
+	Body       []byte    `db:"body"` // nil once parsed
 
 	sha256     string
 	event      string
@@ -52,7 +52,7 @@ func (c *stored) parse() {
 	} else {
 		c.parseGDI()
 	}
-	c.event = fmt.Sprintf("%.100s", c.event)
+	c.event, c.Body = fmt.Sprintf("%.100s", c.event), nil
 }
 
 func (c *stored) parseNotificado() {

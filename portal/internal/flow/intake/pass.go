@@ -17,7 +17,7 @@ const (
 	batchBytes     = 1 << 20
 	batchDocuments = 1000 // in one commit
 	// loadsInPass bounds the wait of a callback that another replica kept out of order.
-	loadsInPass = 16
+	loadsInPass = 64
 )
 
 // patience is how long a burst may keep what it brings from being applied.

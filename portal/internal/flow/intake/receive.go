@@ -39,7 +39,7 @@ func (s *Service) receive(source string, r *http.Request) error {
 	ctx, verifier := r.Context(), s.verifiers[source]
 	signature := r.Header.Get(verifier.Scheme.Header())
 	body := http.MaxBytesReader(nil, r.Body, webhook.MaxBody)
-	head, err := io.ReadAll(io.LimitReader(body, smallBytes+1))
+	head, err := readHead(body, r.ContentLength)
 	if err != nil {
 		return readFault(err)
 	}
@@ -49,9 +49,17 @@ func (s *Service) receive(source string, r *http.Request) error {
 	if err := verifier.Verify(signature, head); err != nil {
 		return s.refuse(ctx, source, err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, keepTimeout)
-	defer cancel()
-	return s.keep(ctx, source, signature, head)
+	return s.keep(ctx, arrival{source, signature, head}, keepTimeout)
+}
+
+// readHead reads a small body whole, and of a large one enough to tell that it is.
+func readHead(body io.Reader, announced int64) ([]byte, error) {
+	if announced < 0 || announced > smallBytes {
+		return io.ReadAll(io.LimitReader(body, smallBytes+1))
+	}
+	head := make([]byte, announced)
+	_, err := io.ReadFull(body, head)
+	return head, err
 }
 
 // receiveLarge holds a body on disk until its signature has proved true, so
@@ -67,14 +75,15 @@ func (s *Service) receiveLarge(ctx context.Context, source, signature string, bo
 	if refused != nil {
 		return s.refuse(ctx, source, refused)
 	}
-	ctx, cancel := context.WithTimeout(ctx, keepTimeout)
+	deadline := time.Now().Add(keepTimeout)
+	ctx, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
 	raw, err := held.load(ctx)
 	if err != nil {
 		s.log.ErrorContext(ctx, "a large callback could not be held, and is answered 503", "source", source, "error", err)
 		return errNotKept
 	}
-	return s.keep(ctx, source, signature, raw)
+	return s.keep(ctx, arrival{source, signature, raw}, time.Until(deadline))
 }
 
 func readFault(err error) error {
@@ -84,14 +93,14 @@ func readFault(err error) error {
 	return errCutShort
 }
 
-func (s *Service) keep(ctx context.Context, source, signature string, body []byte) error {
-	err := s.keeper.keep(ctx, source, signature, body)
+func (s *Service) keep(ctx context.Context, c arrival, limit time.Duration) error {
+	err := s.keeper.keep(c, limit)
 	if err == nil {
 		return nil
 	}
 	// Only the first failure is logged: the cause may be a disk that the log would fill.
-	if !errors.Is(err, context.Canceled) && s.pulse.failedToKeep(len(body)) {
-		s.log.ErrorContext(ctx, "callbacks cannot be kept, and are answered 503", "source", source, "error", err)
+	if s.pulse.failedToKeep(len(c.body)) {
+		s.log.ErrorContext(ctx, "callbacks cannot be kept, and are answered 503", "source", c.source, "error", err)
 	}
 	return errNotKept
 }

@@ -26,20 +26,28 @@ const nextWithStatus = `FROM callbacks WHERE NOT kept AND (status, id) > ($1, $3
 const intoCallbacks = "callbacks (id, source, received_at, signature, body)"
 
 func insertCallbacks(ctx context.Context, db *store.DB, callbacks []arrival) error {
-	now, rows := db.Now(), make([]store.Row, len(callbacks))
+	now, n := db.Now(), len(callbacks)
+	ids, sources, signatures, bodies := make([]string, n), make([]string, n), make([][]byte, n), make([][]byte, n)
 	for i, c := range callbacks {
-		if c.body == nil {
-			c.body = []byte{}
-		}
-		rows[i] = store.Row{store.NewID(now), c.source, now, []byte(c.signature), c.body}
+		ids[i], sources[i], signatures[i], bodies[i] = store.NewID(now), c.source, []byte(c.signature), c.body
 	}
-	return db.Insert(ctx, intoCallbacks, rows)
+	if db.Postgres() {
+		return db.Call(ctx, "keep_callbacks", now, ids, sources, signatures, bodies)
+	}
+	return db.Write(ctx, func(tx *store.Tx) error {
+		return tx.InsertFunc(ctx, intoCallbacks, n, func(i int) (store.Row, error) {
+			return store.Row{ids[i], sources[i], now, signatures[i], bodies[i]}, nil
+		})
+	})
 }
 
 // tryInsert adds a callback as insertCallbacks does, and takes it away again.
-func tryInsert(ctx context.Context, tx *store.Tx, body []byte) error {
-	id := store.NewID(tx.Now())
-	if err := tx.Insert(ctx, intoCallbacks, []store.Row{{id, GDI, tx.Now(), []byte{}, body}}); err != nil {
+func (s *Service) tryInsert(ctx context.Context, tx *store.Tx, body []byte) error {
+	id, insert := store.NewID(tx.Now()), `INSERT INTO `+intoCallbacks+` VALUES ($1, $2, $3, $4, $5)`
+	if s.db.Postgres() {
+		insert = `SELECT keep_callbacks($3, ARRAY[$1], ARRAY[$2], ARRAY[$4::bytea], ARRAY[$5::bytea])`
+	}
+	if _, err := tx.Exec(ctx, insert, id, GDI, tx.Now(), []byte{}, body); err != nil {
 		return err
 	}
 	_, err := tx.Exec(ctx, `DELETE FROM callbacks WHERE id = $1`, id)

@@ -40,11 +40,8 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, callbacks []Callback)
 		return nil, err
 	}
 
-	var (
-		notices []Notice
-		from    []int // the callback of each notice
-		rows    []store.Row
-	)
+	// Each notice gets a row, an event and the index of its callback.
+	rows, events, from := make([]store.Row, 0, len(callbacks)), make([]ledger.Event, 0, len(callbacks)), make([]int, 0, len(callbacks))
 	for i, c := range callbacks {
 		inCase := Case{ID: gdiid.Clean(c.Case.ID), Number: strings.TrimSpace(c.Case.Number), Reference: gditext.Unescape(c.Case.Reference)}
 		for _, d := range c.Documents {
@@ -52,25 +49,23 @@ func (s *Service) Apply(ctx context.Context, tx *store.Tx, callbacks []Callback)
 				ID: store.NewID(c.ReceivedAt), CitizenID: citizenIDs[i], Case: inCase, AvailableAt: c.ReceivedAt,
 				Document: Document{ID: gdiid.Clean(d.ID), OfficialNumber: store.Null(strings.TrimSpace(store.Text(d.OfficialNumber))), Name: gditext.Unescape(d.Name)},
 			}
-			notices, from, rows = append(notices, n), append(from, i), append(rows, n.row(c.ID))
+			e := ledger.Event{Type: ledger.NoticeAvailable, OccurredAt: n.AvailableAt, Data: n.eventData()}
+			e.Data.CallbackSHA256 = c.SHA256
+			rows, events, from = append(rows, n.row(c.ID)), append(events, e), append(from, i)
 		}
 	}
-	added, err := tx.InsertNew(ctx, insertInto, rows)
+	added, err := tx.InsertMostlyNew(ctx, insertInto, rows)
 	if err != nil {
 		return nil, err
 	}
 
-	brought = make([]bool, len(callbacks))
-	events := make([]ledger.Event, 0, len(notices))
-	for i, n := range notices {
+	brought, news := make([]bool, len(callbacks)), events[:0]
+	for i, e := range events {
 		if added[i] {
-			brought[from[i]] = true
-			data := n.eventData()
-			data.CallbackSHA256 = callbacks[from[i]].SHA256
-			events = append(events, ledger.Event{Type: ledger.NoticeAvailable, OccurredAt: n.AvailableAt, Data: data})
+			brought[from[i]], news = true, append(news, e)
 		}
 	}
-	s.ledger.Append(ctx, tx, events...)
+	s.ledger.Append(ctx, tx, news...)
 	if municipality != "" {
 		err = setMunicipality(ctx, tx, municipality)
 	}

@@ -1,0 +1,2 @@
+-- SQLite keeps its statements prepared, and needs no function.
+SELECT 1;
