@@ -13,6 +13,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -100,6 +101,7 @@ func (b *bench) uploadAndType(ctx context.Context, typist browser, crowd []brows
 	b.table.row("all are taken in, median", "", seconds(median(rounds)), "", "", "")
 	b.table.row("a step with no upload meanwhile, median", "", millis(median(steps)), "", "", "")
 	b.table.row("the same, p99", fmt.Sprintf("%d steps", len(steps)), millis(p99), "", "at most 50 ms", verdict(p99 <= 50*time.Millisecond))
+	b.table.row("the slowest", "", millis(slices.Max(steps)), "", "", "")
 	b.table.memoryRow("peak memory", "", typist.portal.Process().PeakMemory(), 300)
 	return nil
 }

@@ -6,6 +6,9 @@ import (
 	"io"
 	"net/http"
 	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/attachment"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
@@ -32,7 +35,7 @@ func useOf(a procedure.Attachment) attachment.Use {
 // Upload streams content to the draft as one of a's files. It refuses with an
 // attachment.Refusal or one of the errors above, and then keeps nothing of it.
 func (f *Form) Upload(ctx context.Context, a procedure.Attachment, name string, content io.Reader) error {
-	drafts, limited := f.s.cfg.Drafts, http.MaxBytesReader(nil, io.NopCloser(content), attachment.MaxPDFSize)
+	drafts, limited := f.s.cfg.Drafts, http.MaxBytesReader(nil, io.NopCloser(paced{content, f.s.uploads}), attachment.MaxPDFSize)
 	file, err := drafts.Put(ctx, limited)
 	if tooLarge, ok := errors.AsType[*http.MaxBytesError](err); ok && tooLarge.Limit == attachment.MaxPDFSize {
 		return attachment.TooLarge
@@ -53,6 +56,18 @@ func (f *Form) Upload(ctx context.Context, a procedure.Attachment, name string, 
 		return errors.Join(err, drafts.Drop(ctx, file))
 	}
 	return drafts.Attach(ctx, &f.Draft, file, func(d draft.Draft) error { return f.roomFor(d, a, file) })
+}
+
+// paced reads no faster than its limiter allows.
+type paced struct {
+	from io.Reader
+	pace *rate.Limiter
+}
+
+func (p paced) Read(buffer []byte) (int, error) {
+	n, err := p.from.Read(buffer[:min(len(buffer), uploadBurst)])
+	time.Sleep(p.pace.ReserveN(time.Now(), n).Delay())
+	return n, err
 }
 
 // judge fills in how a stored file will be sent.

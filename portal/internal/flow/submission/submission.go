@@ -12,6 +12,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/actor"
 	"github.com/gdi-portal/gdi-portal/portal/internal/base/fault"
 	"github.com/gdi-portal/gdi-portal/portal/internal/record/citizen"
@@ -24,6 +26,13 @@ import (
 // maxEmbedding is how many forms with embedded files are sent at once. Each
 // holds those files in memory meanwhile.
 const maxEmbedding = 2
+
+// All uploads together are read at most this fast, which is more than most lines
+// carry. A crowd of them would otherwise keep every core busy, and pages waiting.
+const (
+	uploadBytesASecond = 100 << 20
+	uploadBurst        = 256 << 10
+)
 
 // Config is what the service works with.
 type Config struct {
@@ -41,11 +50,15 @@ type Config struct {
 type Service struct {
 	cfg                Config
 	embedding, judging turns
+	uploads            *rate.Limiter
 }
 
 // New returns the service.
 func New(cfg Config) *Service {
-	return &Service{cfg: cfg, embedding: make(turns, maxEmbedding), judging: make(turns, max(1, runtime.GOMAXPROCS(0)/2))}
+	return &Service{
+		cfg: cfg, embedding: make(turns, maxEmbedding), judging: make(turns, max(1, runtime.GOMAXPROCS(0)/2)),
+		uploads: rate.NewLimiter(uploadBytesASecond, uploadBurst),
+	}
 }
 
 // turns holds a token for each piece of heavy work under way, so that a crowd
