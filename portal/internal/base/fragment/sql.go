@@ -72,26 +72,41 @@ func (k Kind) having(ctx context.Context, q store.Querier, run string) (ids []st
 	if err != nil || len(ids) >= Many || len(whole) >= Many {
 		return nil, false, err
 	}
-	var more []string
-	err = q.Select(ctx, &more, fmt.Sprintf(`SELECT id FROM fragments WHERE kind = $1 AND fragment IN ($2) ORDER BY fragment LIMIT %d`, Many), string(k), whole)
+	more, err := k.equalTo(ctx, q, whole)
 	if err != nil || len(more) >= Many {
 		return nil, false, err
 	}
 	return append(ids, more...), true, nil
 }
 
+// wanted returns a table of that name, with the kind and one of the fragments in each row.
+func (k Kind) wanted(fragments []string) (table string, args []any) {
+	values, args := make([]string, len(fragments)), []any{string(k)}
+	for i, fragment := range fragments {
+		values[i], args = fmt.Sprintf("($1, $%d)", i+2), append(args, fragment)
+	}
+	return "(VALUES " + strings.Join(values, ", ") + ") AS wanted", args
+}
+
+// equalTo returns the IDs of up to Many entries that are one of the fragments. It
+// is a join because, with an IN list, PostgreSQL reads all the entries of a kind
+// that its statistics have yet to hear of.
+func (k Kind) equalTo(ctx context.Context, q store.Querier, fragments []string) (ids []string, err error) {
+	wanted, args := k.wanted(fragments)
+	err = q.Select(ctx, &ids, fmt.Sprintf(`
+		SELECT id FROM %s CROSS JOIN fragments WHERE kind = wanted.column1 AND fragment = wanted.column2 LIMIT %d`, wanted, Many), args...)
+	return ids, err
+}
+
 // beginningWith returns the IDs of up to Many entries for each beginning. The
 // order leaves PostgreSQL only the primary key, whatever its statistics say.
 func (k Kind) beginningWith(ctx context.Context, q store.Querier, beginnings []string) (ids []string, err error) {
-	values, args := make([]string, len(beginnings)), []any{string(k)}
-	for i, beginning := range beginnings {
-		values[i], args = fmt.Sprintf("($%d)", i+2), append(args, beginning)
-	}
+	wanted, args := k.wanted(beginnings)
 	var lists []string
 	err = q.Select(ctx, &lists, fmt.Sprintf(`
 		SELECT (SELECT coalesce(string_agg(id, ' '), '') FROM (
-			SELECT id FROM fragments WHERE kind = $1 AND fragment >= wanted.column1 AND fragment < wanted.column1 || '~'
+			SELECT id FROM fragments WHERE kind = wanted.column1 AND fragment >= wanted.column2 AND fragment < wanted.column2 || '~'
 			ORDER BY fragment LIMIT %d) AS found)
-		FROM (VALUES %s) AS wanted`, Many, strings.Join(values, ", ")), args...)
+		FROM %s`, Many, wanted), args...)
 	return strings.Fields(strings.Join(lists, " ")), err
 }
