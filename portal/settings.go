@@ -59,7 +59,7 @@ func (c *Config) gdiSettings() []settings.Setting {
 		Help: "Exactly as typed in BackOffice.", More: "GDI signs its path, final slash included. Callbacks are taken on that path and on `/webhooks/gdi`.",
 	}, {
 		Name: "GDI_RATE_LIMIT", Field: settings.Of(&c.GDIRateLimit, settings.Count, atLeast(1)), Default: "60",
-		Help: "The key's requests a minute, for all replicas together.",
+		Help: "The key's requests a minute, for all replicas together. Below 5, the archive can keep filings waiting until it has finished.",
 	}}
 }
 

@@ -61,6 +61,8 @@ func (l *Line) Do(ctx context.Context, p Place, work func(context.Context) error
 		return false, err
 	} else if len(t.slots) == 0 {
 		t.line = l
+	} else {
+		l.g.caller.Nudge() // the next may have been waiting for this one to start
 	}
 	err = work(context.WithValue(ctx, turnKey{}, t))
 	refused := l.g.endTurn(ctx, t)
@@ -130,6 +132,13 @@ func (g *Gateway) callNext(ctx context.Context) (more bool, err error) {
 		}
 		at := b.grantAt(now, w.request())
 		if !at.After(now) {
+			// While GDI is slow, slots would go stale waiting for a worker, and nobody else could use them.
+			if backlogged, err := l.queue.Backlogged(ctx); err != nil {
+				return false, err
+			} else if backlogged {
+				g.caller.NudgeAt(now.Add(time.Second))
+				continue
+			}
 			g.lines = append(slices.Delete(g.lines, i, i+1), l)
 			return true, l.call(ctx, w)
 		}

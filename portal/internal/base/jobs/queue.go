@@ -76,6 +76,15 @@ func (q *Queue) Wake(ctx context.Context, tx *store.Tx, id string) error {
 	return err
 }
 
+// Backlogged reports whether a job that was woken now would wait for all the
+// workers to start another first.
+func (q *Queue) Backlogged(ctx context.Context) (backlogged bool, err error) {
+	db := q.runner.db
+	err = db.Get(ctx, &backlogged, `
+		SELECT count(*) = $3 FROM (SELECT 1 FROM jobs WHERE queue = $1 AND runner IS NULL AND due_at <= $2 LIMIT $3) AS due`, q.table, db.Now(), q.workers)
+	return backlogged, err
+}
+
 var lastJobID atomic.Int64
 
 // newJobID returns a number above any that this process gave before. It need
