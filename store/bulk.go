@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"fmt"
@@ -26,7 +27,7 @@ func (tx *Tx) copyRows(ctx context.Context, into string, count int, row func(int
 		}
 		_, args := tx.db.bind("", values)
 		if _, err := stream.ExecContext(buffering, args...); err != nil {
-			return err
+			return cmp.Or(ctx.Err(), err) // its end closes the stream
 		}
 	}
 	_, err = stream.ExecContext(ctx)

@@ -38,6 +38,20 @@ func (w *world) refuseInserts(table, condition string) (allow func()) {
 
 func (w *world) readiness() int { return w.request("GET", w.url+"/readyz", "").Status }
 
+// A handler in front of the portal's may replace the body, as one that decompresses it does.
+func TestACallbackIsReadWholeWhateverLengthItAnnounces(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t, dbtest.SQLite(t))
+	scheme, body := webhook.GDI(gdiCallbackRoute), notified(inesID, inesCUIL, "", "a")
+	for _, length := range []int64{-1, 0, 50, 30_000} {
+		r, reply := httptest.NewRequestWithContext(t.Context(), "POST", gdiCallbackRoute, strings.NewReader(body)), httptest.NewRecorder()
+		r.ContentLength = length
+		r.Header.Set(scheme.Header(), scheme.Sign(w.now(), []byte(body), w.settings.GDIWebhookSecret))
+		w.Handler().ServeHTTP(reply, r)
+		equal(t, fmt.Sprint("the status with a length of ", length), reply.Code, 200)
+	}
+}
+
 func TestReadinessTakesTheWayThatCallbacksDo(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, dbtest.Postgres(t))

@@ -12,9 +12,13 @@ import (
 	"github.com/gdi-portal/gdi-portal/webhook"
 )
 
-// smallBytes is the size up to which a callback is read straight into memory,
-// and applied along with others. It holds a notice of some 200 documents.
-const smallBytes = 32 << 10
+const (
+	// smallBytes is the size up to which a callback is read straight into memory,
+	// and applied along with others. It holds a notice of some 200 documents.
+	smallBytes = 32 << 10
+	// usualBytes is the most memory that is set aside on a sender's word.
+	usualBytes = 2 << 10
+)
 
 var (
 	errTooLarge = &fault.Error{Status: http.StatusRequestEntityTooLarge, Message: "a callback may be 4 MiB at most"}
@@ -53,13 +57,11 @@ func (s *Service) receive(source string, r *http.Request) error {
 }
 
 // readHead reads a small body whole, and of a large one enough to tell that it is.
+// The announced length is only a hint: a handler in front may have replaced the body.
 func readHead(body io.Reader, announced int64) ([]byte, error) {
-	if announced < 0 || announced > smallBytes {
-		return io.ReadAll(io.LimitReader(body, smallBytes+1))
-	}
-	head := make([]byte, announced)
-	_, err := io.ReadFull(body, head)
-	return head, err
+	head := bytes.NewBuffer(make([]byte, 0, min(max(announced, 0), usualBytes)+bytes.MinRead))
+	_, err := head.ReadFrom(io.LimitReader(body, smallBytes+1))
+	return head.Bytes(), err
 }
 
 // receiveLarge holds a body on disk until its signature has proved true, so
