@@ -50,8 +50,12 @@ func TestRestoreGoesBackToTheBackupAndDeletesNothing(t *testing.T) {
 		if w.db.Postgres() {
 			_, err = restoreInto(t, w.vars(), backup)
 			contains(t, "over a database in use", fmt.Sprint(err), "holds data", "Nothing was restored")
-			_, err = restoreInto(t, w.vars().with(vars{"DATABASE_URL": ""}), backup)
-			contains(t, "with the URL forgotten", fmt.Sprint(err), "DATABASE_URL is not set", "Nothing was restored")
+			for _, when := range []string{"with the URL forgotten", "with the URL forgotten, after an interruption"} {
+				_, err = restoreInto(t, w.vars().with(vars{"DATABASE_URL": ""}), backup)
+				contains(t, when, fmt.Sprint(err), "DATABASE_URL is not set", "Nothing was restored")
+				must(t, os.MkdirAll(filepath.Join(data, "unfinished-restore"), 0o700))
+			}
+			must(t, os.Remove(filepath.Join(data, "unfinished-restore")))
 			_, err = restoreInto(t, vars{"PORTAL_DATA_DIR": t.TempDir()}, backup)
 			must(t, err)
 			other := w.vars().with(vars{"DATABASE_URL": dbtest.Postgres(t).URL})

@@ -38,6 +38,8 @@ type plan struct {
 	// Aside is the name of the directory for what was there, or empty if nothing was.
 	Aside string
 	Step  step
+	// ToSQLite is set unless the run had a DATABASE_URL.
+	ToSQLite bool
 }
 
 func (r *restorer) stage() string { return filepath.Join(r.storage.DataDir, upkeep.UnfinishedRestore) }
@@ -84,7 +86,7 @@ func (r *restorer) prepare(ctx context.Context) error {
 	if err := errors.Join(r.owner.take(r.stage(), r.staged()), upkeep.SyncDir(r.storage.DataDir)); err != nil {
 		return err
 	}
-	r.plan.ID, r.plan.Backup = store.NewID(time.Now()), r.from.dir
+	r.plan.ID, r.plan.Backup, r.plan.ToSQLite = store.NewID(time.Now()), r.from.dir, r.target == nil
 	if old, err := r.oldEntries(); err != nil {
 		return err
 	} else if len(old) > 0 && r.plan.Aside == "" && r.plan.Step != installing {

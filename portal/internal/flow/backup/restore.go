@@ -64,9 +64,6 @@ func Restore(ctx context.Context, s upkeep.Storage, dir string, options RestoreO
 	if options.VerifyOnly {
 		return nil
 	}
-	if err := r.checkURLNotForgotten(); err != nil {
-		return unchanged(err)
-	}
 	return r.run(ctx)
 }
 
@@ -119,7 +116,7 @@ func (r *restorer) checkTown(ctx context.Context) error {
 // on PostgreSQL, which would go on serving its old database without its newer blobs.
 func (r *restorer) checkURLNotForgotten() error {
 	data := r.storage.DataDir
-	if r.storage.DatabaseURL != "" || r.from.manifest == nil || !r.from.manifest.FromPostgres || exists(r.stage()) {
+	if r.storage.DatabaseURL != "" || r.from.manifest == nil || !r.from.manifest.FromPostgres || r.plan.ToSQLite {
 		return nil
 	}
 	onSQLite := exists(filepath.Join(data, store.SQLiteFile)) && upkeep.CheckNotMoved(data) == nil
@@ -195,6 +192,9 @@ func (r *restorer) run(ctx context.Context) error {
 	}
 	defer unlock() //nolint:errcheck // the process's end releases it too
 	if err := r.readPlan(); err != nil {
+		return unchanged(err)
+	}
+	if err := r.checkURLNotForgotten(); err != nil {
 		return unchanged(err)
 	}
 	if r.storage.DatabaseURL != "" {
