@@ -173,6 +173,7 @@ func TestRecoverKeepsBothDocumentsOfAFiling(t *testing.T) {
 		equal(t, "filings signed twice, once GDI has signed the rest", doubled(), 4)
 		equal(t, "events that say so", len(w.events(ledger.FilingSignedTwice)), 4)
 		equal(t, "documents at GDI", len(w.sim.State().Documents), 9)
+		contains(t, "the repeat", string(w.admin("GET", "/admin/filings/"+late.id, "").Body), `"twin_id":"`+first.id+`"`)
 		w.operator().get("/admin/tramites/"+late.id).says(200, "más de un número oficial", "/admin/tramites/"+first.id)
 		for _, f := range append(filings, late) {
 			packageOf(w.api("GET", f.path+"/evidence", "")).verify(nil, nil)

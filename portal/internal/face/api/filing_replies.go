@@ -105,7 +105,8 @@ func filingAttemptOf(a filing.Attempt) filingAttempt {
 type FilingOverview struct {
 	Filing
 	Citizen       filingCitizen `json:"citizen"`
-	SignedTwiceAt *time.Time    `json:"signed_twice_at" doc:"When a second attempt got an official number. Null once that is dismissed."`
+	SignedTwiceAt *time.Time    `json:"signed_twice_at" doc:"When a second attempt, or its twin, got an official number. Null once that is dismissed."`
+	TwinID        *string       `json:"twin_id" doc:"The filing that made the same request on the other side of a restore."`
 }
 
 type filingCitizen struct {
@@ -115,7 +116,7 @@ type filingCitizen struct {
 }
 
 func filingOverviewOf(o filing.Overview) FilingOverview {
-	return FilingOverview{filingOf(o.Filing), filingCitizen{o.Citizen.ID, o.Citizen.CountryID, o.Citizen.FullName}, o.SignedTwiceAt}
+	return FilingOverview{filingOf(o.Filing), filingCitizen{o.Citizen.ID, o.Citizen.CountryID, o.Citizen.FullName}, o.SignedTwiceAt, store.Null(o.TwinID)}
 }
 
 // FilingDetail is all that the operator is told of a filing.

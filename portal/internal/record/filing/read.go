@@ -151,7 +151,7 @@ func (s *Service) views(ctx context.Context, rows ...*filing) ([]Filing, error) 
 type Overview struct {
 	Filing
 	Citizen       citizen.Named
-	SignedTwiceAt *time.Time // when a second attempt got an official number. Nil once that is dismissed
+	SignedTwiceAt *time.Time // when a second attempt, or its twin, got an official number. Nil once that is dismissed
 	TwinID        string     // the filing that made the same request on the other side of a restore, if any
 }
 
