@@ -117,7 +117,7 @@ func insertSQL(into string, rows []Row) (query string, args []any) {
 }
 
 // InsertMostlyNew is InsertNew for rows that seldom conflict. PostgreSQL is first
-// sent many as if none did, which takes half the time. If one does, the server logs its key.
+// sent many as if none did, which is far quicker. If one does, the server logs its key.
 func (tx *Tx) InsertMostlyNew(ctx context.Context, into string, rows []Row) (added []bool, err error) {
 	if !tx.db.postgres || len(rows) <= rowsPerStatement {
 		return tx.InsertNew(ctx, into, rows)
