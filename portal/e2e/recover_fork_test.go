@@ -383,10 +383,7 @@ func filingsOnBothSides(w mailWorld) scene {
 	named := func(reference, body string) string {
 		return strings.Replace(body, `"reference":"`, `"reference":"`+reference+": ", 1)
 	}
-	post := func(reference string) filed {
-		id := decode[withID](w.api("POST", "/citizens/"+who+"/filings", named(reference, plainFiling), "Idempotency-Key", reference)).ID
-		return filed{w.world, id, "/citizens/" + who + "/filings/" + id}
-	}
+	post := func(reference string) filed { return w.fileWithKey(who, named(reference, plainFiling), reference) }
 	// The backup has this one as unsent, and both sides go on with it.
 	w.inject(gditest.Fault{Route: postDocuments, Status: http.StatusServiceUnavailable})
 	moved := w.file(who, named("moved on", newCaseFiling))
