@@ -13,6 +13,8 @@ import (
 	"github.com/gdi-portal/gdi-portal/gdiclient/gditest"
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
 	"github.com/gdi-portal/gdi-portal/portal"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/backup"
+	"github.com/gdi-portal/gdi-portal/portal/internal/flow/recovery"
 	"github.com/gdi-portal/gdi-portal/store"
 )
 
@@ -190,13 +192,13 @@ func TestABackupCopiedOverAKilledPortalIsRefused(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t, dbtest.SQLite(t))
 	w.notify(gditest.Notice{})
-	ctx, backup, killed := t.Context(), t.TempDir(), t.TempDir()
-	must(t, portal.Backup(ctx, w.vars().env(), backup, io.Discard))
-	must(t, portal.VerifyLedger(ctx, vars{"PORTAL_DATA_DIR": backup}.env(), nil, "", io.Discard))
+	ctx, good, killed := t.Context(), t.TempDir(), t.TempDir()
+	must(t, portal.Backup(ctx, w.vars().env(), good, io.Discard))
+	must(t, portal.VerifyLedger(ctx, vars{"PORTAL_DATA_DIR": good}.env(), nil, "", io.Discard))
 	w.notify(gditest.Notice{})
 	must(t, os.CopyFS(killed, os.DirFS(w.settings.DataDir)))
 	settings := w.vars().with(vars{"PORTAL_DATA_DIR": killed, "PORTAL_ADDR": "127.0.0.1:0"})
-	database, err := os.ReadFile(filepath.Join(backup, store.SQLiteFile))
+	database, err := os.ReadFile(filepath.Join(good, store.SQLiteFile))
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(killed, store.SQLiteFile), database, 0o600))
 
@@ -211,7 +213,16 @@ func TestABackupCopiedOverAKilledPortalIsRefused(t *testing.T) {
 		contains(t, command, fmt.Sprint(err), filepath.Join(killed, "portal.db-wal"), "gdi-portal restore")
 	}
 	equal(t, "the directory", treeOf(t, killed), had)
-	_, err = restoreInto(t, settings, backup)
+	said, err := restoreInto(t, settings, good)
 	must(t, err)
+
+	// The operator goes on to recover the pair that was set aside.
+	var recovered strings.Builder
+	err = portal.Recover(ctx, env, strings.Trim(recoverCommand.FindStringSubmatch(said)[1], "'"), &recovered)
+	equal(t, "recover says that it is incomplete", errors.Is(err, recovery.ErrIncomplete), true)
+	contains(t, "what recover says", recovered.String(), "portal.db-wal, which was written for another database")
+	standing, err := backup.ReadStanding(ctx, dbtest.Open(t, store.Config{Dir: killed}), 0)
+	must(t, err)
+	equal(t, "concerns that the newer data is missing", standing.NotRecovered.Count, 1)
 	must(t, portal.VerifyLedger(ctx, env, nil, "", io.Discard))
 }
