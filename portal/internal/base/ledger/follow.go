@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/gdi-portal/gdi-portal/store"
 )
@@ -25,10 +26,15 @@ func (l *Ledger) Follower(name string, types ...string) *Follower {
 
 // Next passes the next batch, if there is one, to handle, in the transaction
 // that moves the follower past it. It reports whether the follower moved.
+//
+// If another batch waits, it then rests for as long as this one took. There may be
+// a single writer, and other work would otherwise get one commit for each batch.
 func (f *Follower) Next(ctx context.Context, handle func(*store.Tx, []Event) error) (moved bool, err error) {
-	if behind, err := f.Behind(ctx); err != nil || behind == 0 {
+	behind, err := f.Behind(ctx)
+	if err != nil || behind == 0 {
 		return false, err
 	}
+	start := time.Now()
 	err = f.ledger.db.Write(ctx, func(tx *store.Tx) error {
 		var from, to int64
 		// The update changes nothing, but takes the row's lock.
@@ -54,6 +60,12 @@ func (f *Follower) Next(ctx context.Context, handle func(*store.Tx, []Event) err
 		_, err = tx.Exec(ctx, `UPDATE ledger_cursors SET seq = $1 WHERE name = $2`, to, f.name)
 		return err
 	})
+	if err == nil && behind > followBatch {
+		select {
+		case <-time.After(time.Since(start)):
+		case <-ctx.Done():
+		}
+	}
 	return err == nil, err
 }
 

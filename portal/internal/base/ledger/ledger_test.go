@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gdi-portal/gdi-portal/internal/dbtest"
@@ -177,6 +178,26 @@ func TestFollowerTakesItsTypesAndRepeatsAFailedBatch(t *testing.T) {
 		}
 		if want := []int64{followBatch + 2, followBatch + 2}; !slices.Equal(got, want) {
 			t.Errorf("handled %v, want %v", got, want)
+		}
+	})
+}
+
+func TestFollowerRestsOnlyWhileItCatchesUp(t *testing.T) {
+	cfg := dbtest.SQLite(t)
+	synctest.Test(t, func(t *testing.T) {
+		l := open(t, cfg)
+		add(t, l, notices(followBatch+1)...)
+		follower := l.Follower("slow")
+		for batch, want := range []time.Duration{time.Second, 0} {
+			var handledAt time.Time
+			_, err := follower.Next(t.Context(), func(*store.Tx, []Event) error {
+				time.Sleep(time.Second)
+				handledAt = time.Now()
+				return nil
+			})
+			if rested := time.Since(handledAt); err != nil || rested != want {
+				t.Errorf("batch %d: rested for %v, with error %v; want %v", batch+1, rested, err, want)
+			}
 		}
 	})
 }
