@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"math"
 	"net/http/httptest"
 	"slices"
 	"sync"
@@ -19,8 +20,8 @@ import (
 
 const (
 	ageEvery = 100 * time.Millisecond
-	// restLimit is the three minutes in which work resumes after a crash, and
-	// then time for a case that is never found and for another waiting behind it.
+	// restLimit is how long the run waits with no filing settling: the three minutes in which work
+	// resumes after a crash, and then time for a case that is never found and for another behind it.
 	restLimit = 7 * time.Minute
 )
 
@@ -82,6 +83,7 @@ func (r *run) play(ctx context.Context) (err error) {
 	if err := r.rest(ctx); err != nil {
 		return err
 	}
+	log.Print("auditing")
 	if err := r.audit(ctx); err != nil {
 		return err
 	}
@@ -112,13 +114,14 @@ func (r *run) rest(ctx context.Context) error {
 		return err
 	}
 	portal := r.portals.Next()
-	for deadline := time.Now().Add(restLimit); time.Now().Before(deadline) && rig.Sleep(ctx, time.Second); {
+	// However slow the machine, an audit of filings that still move would compare two different moments.
+	for fewest, settledAt := math.MaxInt, time.Now(); fewest > 0 && time.Since(settledAt) < restLimit && rig.Sleep(ctx, time.Second); {
 		filings, err := portal.Filings(ctx)
 		if err != nil {
 			return err
 		}
-		if !slices.ContainsFunc(filings, func(f rig.Filing) bool { return r.underWay(f) && !waitsForParent(f, filings) }) {
-			break
+		if left := count(filings, func(f rig.Filing) bool { return r.underWay(f) && !waitsForParent(f, filings) }); left < fewest {
+			fewest, settledAt = left, time.Now()
 		}
 	}
 	// With nowhere to call back, the simulator's record stands still.
