@@ -165,6 +165,7 @@ func TestADamagedCopyIsNeverServedAndIsFetchedAgain(t *testing.T) {
 			damage(how)
 			must(t, w.sim.SetOutage(gditest.Unavailable))
 			w.api("GET", path+"/pdf", "").want(503)
+			w.settle() // a try that failed as the clock moved would count its wait from the new time
 			must(t, w.sim.SetOutage(gditest.Up))
 			wantCopy()
 		}
