@@ -44,6 +44,11 @@ func (l *Ledger) chain(ctx context.Context, tx *store.Tx, events []Event) error 
 	if err := tx.GetLocked(ctx, &head, `SELECT seq, hash FROM ledger_head`); err != nil {
 		return err
 	}
+	return l.chainAfter(ctx, tx, &head, events)
+}
+
+// chainAfter stores new events after a head that tx has locked, and moves it past them.
+func (l *Ledger) chainAfter(ctx context.Context, tx *store.Tx, head *Head, events []Event) error {
 	return head.extend(ctx, tx, len(events), func(i int) (store.Row, error) { return head.link(events[i].complete(l.api, tx.Now())) })
 }
 

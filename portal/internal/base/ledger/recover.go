@@ -114,9 +114,7 @@ func (g *Graft) Skip(ctx context.Context, follower string, after, upTo int64) er
 
 // Append adds new events.
 func (g *Graft) Append(ctx context.Context, events ...Event) error {
-	return g.head.extend(ctx, g.tx, len(events), func(i int) (store.Row, error) {
-		return g.head.link(events[i].complete(g.ledger.api, g.tx.Now()))
-	})
+	return g.ledger.chainAfter(ctx, g.tx, &g.head, events)
 }
 
 // Head returns where the ledger now ends.

@@ -27,18 +27,18 @@ const intoCallbacks = "callbacks (id, source, received_at, signature, body)"
 
 func insertCallbacks(ctx context.Context, db *store.DB, callbacks []arrival) error {
 	now, n := db.Now(), len(callbacks)
+	if !db.Postgres() {
+		rows := make([]store.Row, n)
+		for i, c := range callbacks {
+			rows[i] = store.Row{store.NewID(now), c.source, now, []byte(c.signature), c.body}
+		}
+		return db.Insert(ctx, intoCallbacks, rows)
+	}
 	ids, sources, signatures, bodies := make([]string, n), make([]string, n), make([][]byte, n), make([][]byte, n)
 	for i, c := range callbacks {
 		ids[i], sources[i], signatures[i], bodies[i] = store.NewID(now), c.source, []byte(c.signature), c.body
 	}
-	if db.Postgres() {
-		return db.Call(ctx, "keep_callbacks", now, ids, sources, signatures, bodies)
-	}
-	return db.Write(ctx, func(tx *store.Tx) error {
-		return tx.InsertFunc(ctx, intoCallbacks, n, func(i int) (store.Row, error) {
-			return store.Row{ids[i], sources[i], now, signatures[i], bodies[i]}, nil
-		})
-	})
+	return db.Call(ctx, "keep_callbacks", now, ids, sources, signatures, bodies)
 }
 
 // tryInsert adds a callback as insertCallbacks does, and takes it away again.

@@ -160,8 +160,7 @@ func SettleRepeat(ctx context.Context, tx *store.Tx, oneID, otherID string) (Rep
 	r.MayBeSigned = extra.Status != Signed && extra.anyLive() && (extra.documentID() == "" || extra.documentID() != kept.documentID())
 	f := extra.filing
 	if f.now = tx.Now(); r.SignedTwice {
-		f.SignedTwiceAt = new(f.now)
-		f.emit(ledger.FilingSignedTwice)
+		f.signedBesideTwin()
 	}
 	if f.standing() != finished {
 		by := actor.System()
@@ -198,10 +197,15 @@ func compareWithTwin(ctx context.Context, tx *store.Tx, f *filing) error {
 	var twice bool
 	err := tx.Get(ctx, &twice, `SELECT EXISTS (SELECT 1 FROM filings WHERE id = $1 AND status = 'signed' AND document_id <> $2)`, f.TwinID, f.DocumentID)
 	if twice {
-		f.SignedTwiceAt = new(f.now)
-		f.emit(ledger.FilingSignedTwice)
+		f.signedBesideTwin()
 	}
 	return err
+}
+
+// signedBesideTwin warns that a filing's own document is the second for its request.
+func (f *filing) signedBesideTwin() {
+	f.SignedTwiceAt = new(f.now)
+	f.emit(ledger.FilingSignedTwice)
 }
 
 // claimDocuments gives a filing and its parts the documents that they share with
