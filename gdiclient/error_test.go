@@ -90,7 +90,10 @@ func TestErrorCarriesWhatSupportAsksFor(t *testing.T) {
 
 func TestCutRefusalIsNotFinal(t *testing.T) {
 	t.Parallel()
-	e := failure(t, file(t.Context(), serve(t, answer(400, `{"error":"Error al sub`, "Content-Length", "100"))))
+	e := failure(t, file(t.Context(), serve(t, func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body) // hanging up on unread bytes would reset the connection
+		answer(400, `{"error":"Error al sub`, "Content-Length", "100")(w, r)
+	})))
 	if e.Kind != gdiclient.KindFault || e.Unanswered || !errors.Is(e, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v", e)
 	}
